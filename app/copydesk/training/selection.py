@@ -37,6 +37,14 @@ class Labels(NamedTuple):
     def where(self, rows: NDArray[np.bool_]) -> Self:
         return type(self)(self.fake[rows], self.weights[rows], self.folds[rows], self.words[rows])
 
+    def weights_within(self, rows: NDArray[np.bool_]) -> Floats:
+        """The weights of `rows`, under which each class keeps the total that it has in all the rows.
+
+        Folds hold whole sources. Leaving out one that is mostly fakes would otherwise tilt the fit against them.
+        """
+        totals = np.bincount(self.fake, self.weights) / np.bincount(self.fake[rows], self.weights[rows])
+        return self.weights[rows] * totals[self.fake[rows].astype(np.intp)]
+
     @property
     def are_enough(self) -> bool:
         """Whether both classes are there, with any one fold left out too."""
@@ -68,7 +76,7 @@ def choose(stage: Stage, calibration: Spec, features: Floats, labels: Labels) ->
 
     def fitted(spec: Spec, rows: NDArray[np.bool_]) -> Scorer:
         scorer = Scorer(stage.families, MACHINES.create(spec), CALIBRATIONS.create(calibration))
-        return scorer.fit(features[rows], labels.fake[rows], labels.weights[rows])
+        return scorer.fit(features[rows], labels.fake[rows], labels.weights_within(rows))
 
     trials = []
     for spec in stage.classifiers:
