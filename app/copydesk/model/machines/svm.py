@@ -18,6 +18,7 @@ class Svm(Machine):
     """`cost` is LIBSVM's C. As there, `gamma` is by default one over the number of features.
 
     LIBLINEAR fits the linear kernel, with a squared hinge loss, unless `libsvm` asks for LIBSVM's plain one.
+    With `landmarks`, it fits another kernel too, on so many rows in place of support vectors (Nyström's method).
     """
 
     kernel: str = "linear"
@@ -26,6 +27,7 @@ class Svm(Machine):
     degree: int = 3
     constant: float = 0.0
     libsvm: bool = False
+    landmarks: int = 0
 
     def __post_init__(self) -> None:
         if self.kernel not in KERNELS:
@@ -42,6 +44,8 @@ class Svm(Machine):
             linear.fit(features, fake, sample_weight=weights)
             self.state = {"weights": linear.coef_[0], "bias": linear.intercept_}
             return self
+        if self.landmarks:
+            return self._fit_landmarks(features, fake, weights)
         gamma = self._gamma(features)
         svm = SVC(
             kernel=self.kernel,
@@ -52,12 +56,32 @@ class Svm(Machine):
             cache_size=800,
         )
         svm.fit(features, fake, sample_weight=weights)
-        vectors = svm.support_vectors_.astype(np.float32)
+        return self._keep(svm.support_vectors_, svm.dual_coef_[0], svm.intercept_)
+
+    def _fit_landmarks(self, features: Floats, fake: NDArray[np.bool_], weights: Floats) -> Self:
+        from sklearn.kernel_approximation import Nystroem
+        from sklearn.svm import LinearSVC
+
+        space = Nystroem(
+            self.kernel,
+            gamma=self._gamma(features),
+            coef0=self.constant,
+            degree=self.degree,
+            n_components=min(self.landmarks, len(features)),
+            random_state=0,
+        )
+        svm = LinearSVC(C=self.cost, dual=False).fit(
+            space.fit_transform(features), fake, sample_weight=weights
+        )
+        return self._keep(space.components_, svm.coef_[0] @ space.normalization_, svm.intercept_)
+
+    def _keep(self, vectors: Floats, weights: Floats, bias: Floats) -> Self:
+        vectors = vectors.astype(np.float32)
         self.state = {
             "vectors": np.ascontiguousarray(vectors.T),
             "squares": np.vecdot(vectors, vectors),
-            "weights": svm.dual_coef_[0],
-            "bias": svm.intercept_,
+            "weights": weights,
+            "bias": bias,
         }
         return self
 
