@@ -52,3 +52,14 @@ def test_names_and_numbers_do_not_move_the_score(lessons):
         for who, number in (("France", 3), ("New Zealand", "1,200"))
     ]
     assert scores[0] == scores[1]
+
+
+@pytest.mark.parametrize("punctuation", [True, False])
+def test_lost_commas_and_quote_marks_move_the_score_only_where_punctuation_is_read(lessons, punctuation):
+    family = Lexical(bits=14, punctuation=punctuation).fit([], lessons)
+    texts = (
+        'Then the council met, and told of "a road plan".',
+        "Then the council met and told of a road plan.",
+    )
+    whole, scraped = (family.transform(segment(text, "en")).tolist() for text in texts)
+    assert (whole != scraped) == punctuation

@@ -31,6 +31,7 @@ class Encoder(Family):
 
     supervised: ClassVar[bool] = True
     fitted_once: ClassVar[bool] = True
+    reading_settings: ClassVar[tuple[str, ...]] = ("windows",)
 
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
     examples: dict[str, int] = field(default_factory=dict)

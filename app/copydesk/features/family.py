@@ -1,14 +1,18 @@
 """The one interface of all feature families."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from pathlib import Path
 from typing import ClassVar, Self, SupportsFloat
 
 import numpy as np
+from numpy.typing import NDArray
 
 from copydesk.features.part import Floats, Part
 from copydesk.text.article import Article
+
+Learner = Callable[[NDArray[np.bool_]], object]
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +43,8 @@ class Family(Part):
     fitted_once: ClassVar[bool] = False
     # Its own language's samples are followed by those of the bundle's other languages, which belong to no fold.
     multilingual: ClassVar[bool] = False
+    # Settings that play no part in fitting, so that a kept fit outlasts a change to them.
+    reading_settings: ClassVar[tuple[str, ...]] = ()
 
     # Where a long fit may save its progress, and take it up again.
     checkpoint: Path | None = field(default=None, init=False, repr=False)
@@ -66,17 +72,17 @@ class Family(Part):
 
     def held_out(self, samples: Sequence[Sample], wanted: Sequence[Sample]) -> Floats:
         """Fit on `samples`, and return the features of each `wanted` one from a fit that left its fold out."""
+        learn, folds = self._learner(samples), np.array([sample.fold for sample in samples])
         rows: dict[int, Floats] = {}
         for fold in sorted({sample.fold for sample in wanted}):
-            self.fit([], [sample for sample in samples if sample.fold != fold])
-            rows |= self._transform_fold(wanted, fold)
-        self.fit([], samples)
+            learn(folds != fold)
+            rows |= {row: self.transform(s.article) for row, s in enumerate(wanted) if s.fold == fold}
+        learn(np.ones(len(samples), np.bool_))
         return np.array([rows[row] for row in range(len(wanted))])
 
-    def _transform_fold(self, wanted: Sequence[Sample], fold: int) -> dict[int, Floats]:
-        return {
-            row: self.transform(sample.article) for row, sample in enumerate(wanted) if sample.fold == fold
-        }
+    def _learner(self, samples: Sequence[Sample]) -> Learner:
+        """A function that fits on the samples in a mask. A family overrides this if the folds can share work."""
+        return lambda used: self.fit([], list(compress(samples, used)))
 
 
 def ratio(part: SupportsFloat, whole: SupportsFloat) -> float:

@@ -5,15 +5,16 @@ Names, numbers and rare words are masked first, so a head learns how a story is 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from copydesk.features.family import Family, Sample
+from copydesk.features.family import Family, Learner, Sample
 from copydesk.features.masking import common_words, masked_tokens
 from copydesk.features.part import Floats
-from copydesk.text.article import NUMBER, STOP, WORD, Article
+from copydesk.text.article import NUMBER, SENTENCE_END, STOP, WORD, Article
 from copydesk.text.hashing import MIXER, among, distinct, key_of, ngram_keys
 
 if TYPE_CHECKING:
@@ -31,7 +32,8 @@ class Lexical(Family):
     """`words`, `skeleton` and `characters` list n-gram orders. A skeleton keeps only function words and marks.
 
     With `heads`, each family of generators gets its own head beside the pooled one, which leaves out the families
-    in `apart`. `noun` completes the features' names, and `cost` is the C of each head's linear SVM.
+    in `apart`. `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without
+    `punctuation`, the only marks read are those that end sentences: the rest can tell of a scraper and not a writer.
     """
 
     supervised: ClassVar[bool] = True
@@ -40,6 +42,7 @@ class Lexical(Family):
     words: list[int] = field(default_factory=lambda: [1, 2])
     skeleton: list[int] = field(default_factory=lambda: [3, 4])
     characters: list[int] = field(default_factory=lambda: [4])
+    punctuation: bool = True
     vocabulary: int = 30_000
     bits: int = 18
     cost: float = 0.5
@@ -52,14 +55,14 @@ class Lexical(Family):
         return [
             f"wording like {self.noun}",
             *heads,
-            *(["wording like the nearest generator"] if heads else []),
+            *([f"wording like the nearest sort of {self.noun}"] if heads else []),
         ]
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
         self.held_out(samples, [])
         return self
 
-    def held_out(self, samples: Sequence[Sample], wanted: Sequence[Sample]) -> Floats:
+    def _learner(self, samples: Sequence[Sample]) -> Learner:
         # Hashing is the slow part, so all the folds share one matrix.
         heads = (
             sorted({sample.head for sample in samples if sample.fake and sample.head}) if self.heads else []
@@ -68,14 +71,7 @@ class Lexical(Family):
             "common": common_words([sample.article for sample in samples], self.vocabulary),
             "heads": np.array(heads, str),
         }
-        matrix, rarity = self._matrix(samples)
-        folds = np.array([sample.fold for sample in samples])
-        rows: dict[int, Floats] = {}
-        for fold in sorted({sample.fold for sample in wanted}):
-            self._fit_heads(matrix, rarity, samples, folds != fold)
-            rows |= self._transform_fold(wanted, fold)
-        self._fit_heads(matrix, rarity, samples, np.ones(len(samples), np.bool_))
-        return np.array([rows[row] for row in range(len(wanted))])
+        return partial(self._fit_heads, *self._matrix(samples), samples)
 
     def transform(self, article: Article) -> Floats:
         blocks = article.blocks(_BLOCK)
@@ -99,11 +95,13 @@ class Lexical(Family):
         kept = ~masked
         kept[0] = True
         kept[1:] |= ~masked[:-1]
+        read = self.punctuation or article.flags & (WORD | SENTENCE_END) != 0
+        kept &= read
         words = np.where(masked, _MASK, article.keys)
         skeleton = np.where(is_content & ~masked, _CONTENT, words) + _SKELETON_SALT
         streams = [(words[kept], self.words), (skeleton[kept], self.skeleton)]
         if self.characters:
-            spelled = np.repeat(~masked & (sorts != WORD | NUMBER), article.sizes)
+            spelled = np.repeat(read & ~masked & (sorts != WORD | NUMBER), article.sizes)
             streams.append(
                 (np.frombuffer(article.folded, np.uint8)[spelled] + _CHARACTER_SALT, self.characters)
             )

@@ -11,7 +11,7 @@ import numpy as np
 
 from copydesk.errors import missing_extra
 from copydesk.features.counting import commonest, term_matrix
-from copydesk.features.family import Family, Sample
+from copydesk.features.family import Family, Learner, Sample
 from copydesk.features.masking import common_words, masked_tokens
 from copydesk.features.part import Floats
 from copydesk.text.article import NUMBER, STOP, WORD, Article
@@ -37,13 +37,11 @@ class Multilingual(Family):
         self.held_out(samples, [])
         return self
 
-    def held_out(self, samples: Sequence[Sample], wanted: Sequence[Sample]) -> Floats:
+    def _learner(self, samples: Sequence[Sample]) -> Learner:
         from sklearn.linear_model import LogisticRegression
 
         languages = np.array([sample.article.language for sample in samples])
-        fake, weights, folds = (
-            np.array(column) for column in zip(*((s.fake, s.weight, s.fold) for s in samples), strict=True)
-        )
+        fake, weights = np.array([s.fake for s in samples]), np.array([s.weight for s in samples])
         students, blocks = {}, []
         for language in dict.fromkeys(languages):
             members = np.flatnonzero(languages == language).tolist()
@@ -67,15 +65,9 @@ class Multilingual(Family):
             return vectors @ model.coef_[0]
 
         foreign = head(languages != languages[0])
-        rows: dict[int, Floats] = {}
-        # No sample is in the last fold, so that fit is on them all.
-        for fold in (*sorted({sample.fold for sample in wanted}), folds.max() + 1):
-            self.state = {
-                "words": words,
-                "scores": np.column_stack((head(folds != fold), foreign)).astype(np.float32),
-            }
-            rows |= self._transform_fold(wanted, fold)
-        return np.array([rows[row] for row in range(len(wanted))])
+        return lambda used: self.state.update(
+            words=words, scores=np.column_stack((head(used), foreign)).astype(np.float32)
+        )
 
     def transform(self, article: Article) -> Floats:
         places, known = find(article.keys, self.state["words"])

@@ -115,7 +115,8 @@ class Workshop:
         if name not in self._keys:
             family = self._unfitted(name)
             data = digest(samples=self._lessons(name)) if family.supervised else self._background_digest
-            self._keys[name] = f"{name}-{digest(FAMILIES.describe(family), data)}"
+            spec = {k: v for k, v in FAMILIES.describe(family).items() if k not in family.reading_settings}
+            self._keys[name] = f"{name}-{digest(spec, data)}"
         return self._keys[name]
 
     @cached_property

@@ -1,6 +1,5 @@
 """Draws one kind's training pieces from the rows."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,7 +11,7 @@ from copydesk.training.data.balancing import balance_articles
 from copydesk.training.data.row import Row
 from copydesk.training.data.salad import log_uniform, salad_rows
 from copydesk.training.data.variation import as_transcript, misspelt
-from copydesk.training.data.weighting import even_classes, stratum_of, stratum_shares, weigh
+from copydesk.training.data.weighting import even_classes, sample_shares, stratum_of, stratum_shares, weigh
 from copydesk.training.recipe import Kind, Recipe, Sampling
 
 _MOST_PIECES = 5
@@ -108,9 +107,7 @@ class Pool:
 
     def _choose(self, wholes: Sequence[Sample], count: int, random: np.random.Generator) -> list[Sample]:
         """About `count` draws in proportion to the strata's shares, with few repeats of a short article."""
-        strata = [stratum_of(whole) for whole in wholes]
-        sizes = Counter(strata)
-        rates = np.array([self._shares[stratum] / sizes[stratum] for stratum in strata])
+        rates = sample_shares(wholes, self._shares)
         most = np.clip([whole.article.word_count // 100 for whole in wholes], 1, _MOST_PIECES)
         draws = np.floor(np.minimum(rates * count / (rates.sum() or 1), most) + random.random(len(wholes)))
         return [wholes[index] for index in np.repeat(np.arange(len(wholes)), draws.astype(int)).tolist()]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from copydesk.features.family import Sample
+from copydesk.features.part import Floats
 from copydesk.training.recipe import Sampling
 
 _LENGTH_BINS = (10, 20, 35, 60, 100, 150, 220, 330, 500, 800, 1400)
@@ -44,11 +45,16 @@ def stratum_shares(
     }
 
 
-def weigh(samples: Sequence[Sample], shares: Mapping[Stratum, float]) -> list[Sample]:
-    """The samples, weighted by their strata's shares and then so that the classes are even at every length."""
+def sample_shares(samples: Sequence[Sample], shares: Mapping[Stratum, float]) -> Floats:
+    """Each sample's even part of its stratum's share."""
     strata = [stratum_of(sample) for sample in samples]
     sizes = Counter(strata)
-    weights = np.array([shares[stratum] / sizes[stratum] for stratum in strata])
+    return np.array([shares[stratum] / sizes[stratum] for stratum in strata])
+
+
+def weigh(samples: Sequence[Sample], shares: Mapping[Stratum, float]) -> list[Sample]:
+    """The samples, weighted by their strata's shares and then so that the classes are even at every length."""
+    weights = sample_shares(samples, shares)
     weights = np.minimum(weights / weights.mean(), _HEAVIEST)
     fake = np.array([sample.fake for sample in samples])
     cells = np.searchsorted(_LENGTH_BINS, [sample.article.word_count for sample in samples], side="right")
