@@ -24,6 +24,10 @@ lint: .venv/dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Fine-tuning is quicker when the C library keeps freed memory, and oneDNN its kernels for every shape of batch.
+train: export MALLOC_MMAP_THRESHOLD_ = 4000000000
+train: export MALLOC_TRIM_THRESHOLD_ = 8000000000
+train: export ONEDNN_PRIMITIVE_CACHE_CAPACITY = 4096
 train: .venv-train/ready
 	$(TRAIN_BIN)/copydesk train news --data $(CORPUS)/train $(CORPUS)/cmu $(CORPUS)/fakedes --output models --work build/stages
 

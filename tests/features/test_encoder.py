@@ -5,21 +5,32 @@ from copydesk.features.encoder import Encoder, spell
 from copydesk.features.family import Sample
 from copydesk.text.segmenting import segment
 
+WORDS = {
+    "": "truck bridge road pier county",
+    "one": "tapestry vibrant pivotal delve foster",
+    "two": "certainly moreover overall crucial ensure",
+    "hoaxes": "shocking secret miracle exposed share",
+}
+
 
 def test_a_transcripts_sentences_end_in_a_bar():
     assert spell(segment("IT'S LATE\nGO HOME", "en")) == " it's late | go home |"
 
 
 @pytest.mark.torch
-def test_a_fine_tuned_head_survives_export_to_int8(tmp_path):
+def test_each_kinds_head_knows_all_its_sorts_of_fake_after_export_to_int8(tmp_path):
     random = np.random.default_rng(0)
 
-    def write(fake):
-        words = "tapestry vibrant pivotal delve foster" if fake else "truck bridge road pier county"
-        return segment(" ".join(random.choice(words.split(), 12)) + ".", "en")
+    def write(writer):
+        return segment(" ".join(random.choice(WORDS[writer].split(), 12)) + ".", "en")
 
-    encoder = Encoder(examples={"generated": 2400}, learning_rate=1e-3)
+    lessons = [
+        Sample(write(writer), kind, writer != "", 0, head=writer)
+        for kind, writers in (("generated", ["", "one", "", "two"]), ("fabricated", ["", "hoaxes"]))
+        for writer in writers * 30
+    ]
+    encoder = Encoder(examples={"generated": 2400, "fabricated": 1200}, learning_rate=1e-3)
     encoder.checkpoint = tmp_path / "checkpoint"
-    encoder.fit([], [Sample(write(fake), "generated", fake, 0) for fake in [True, False] * 50])
-    assert encoder.transform(write(False))[0] < 0 < encoder.transform(write(True))[0]
+    real, one, two, hoax = map(encoder.fit([], lessons).transform, map(write, WORDS))
+    assert max(real) < 0 < min(one[0], two[0], hoax[1])
     assert encoder.checkpoint.exists()

@@ -1,5 +1,6 @@
 """Fine-tunes the encoder and exports it to int8 ONNX. It needs torch."""
 
+import copy
 import tempfile
 import warnings
 from collections import defaultdict
@@ -18,29 +19,45 @@ from transformers import AutoModel, AutoTokenizer
 
 from copydesk.features.encoder import MAX_PIECES, WINDOW, Encoder, spell
 from copydesk.features.family import Sample
+from copydesk.features.precision import quickest_dtype
 
-_BATCH_PIECES = 3_200
+_BATCH_PIECES = 4_096
 _WARM_UP = 0.05
-_SMOOTHING = 0.02
 _CHECKPOINT_STEPS = 300
 
-# A window's word pieces, the head that it trains, and whether it is fake.
-Example = tuple[list[int], int, bool]
+_REAL = -1
+_IMPOSSIBLE = -1e4
+
+# A window's word pieces, the kind that it teaches, and the sort of fake that it is or _REAL.
+Example = tuple[list[int], int, int]
 
 
 class _Network(torch.nn.Module):
-    def __init__(self, name: str, heads: int) -> None:
+    """A logit against real text for each sort of fake. A kind's logit is that of any of its sorts.
+
+    Generators differ more from each other than from people, and telling them apart is the richer lesson.
+    """
+
+    def __init__(self, name: str, kind_of_sort: Sequence[int]) -> None:
         super().__init__()
         # Eager attention, no dropout and frozen embeddings are each faster on a CPU.
         self.body = AutoModel.from_pretrained(
             name, attn_implementation="eager", hidden_dropout_prob=0, attention_probs_dropout_prob=0
         )
         self.body.embeddings.word_embeddings.weight.requires_grad = False
-        self.heads = torch.nn.Linear(self.body.config.hidden_size, heads)
+        self.heads = torch.nn.Linear(self.body.config.hidden_size, len(kind_of_sort))
+        belongs = torch.nn.functional.one_hot(torch.tensor(kind_of_sort)).T
+        self.others = (1 - belongs) * _IMPOSSIBLE
+        self.heads.bias.data = -belongs.sum(1).log()[list(kind_of_sort)]
 
     def forward(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        return self.sorts(pieces, mask).logsumexp(2)
+
+    def sorts(self, pieces: torch.Tensor, mask: torch.Tensor) -> torch.Tensor:
+        """Logits by window, kind and sort, in which each kind rules out the sorts of the others."""
         states = self.body(input_ids=pieces, attention_mask=mask).last_hidden_state
-        return self.heads((states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
+        pooled = (states * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+        return self.heads(pooled).float()[:, None] + self.others
 
 
 def fine_tune(encoder: Encoder, samples: Sequence[Sample]) -> dict[str, Any]:
@@ -50,17 +67,19 @@ def fine_tune(encoder: Encoder, samples: Sequence[Sample]) -> dict[str, Any]:
     tokenizer = Tokenizer.from_str(AutoTokenizer.from_pretrained(encoder.model).backend_tokenizer.to_str())
     tokenizer.no_padding()
     tokenizer.enable_truncation(MAX_PIECES)
+    kinds = list(encoder.examples)
+    sorts = sorted({(sample.kind, sample.head) for sample in samples if sample.fake and sample.kind in kinds})
     examples = [
-        (tokenizer.encode(text).ids, head, fake)
-        for head, (kind, count) in enumerate(encoder.examples.items())
-        for text, fake in _windows([sample for sample in samples if sample.kind == kind], count, random)
+        (tokenizer.encode(text).ids, index, sorts.index((kind, sample.head)) if sample.fake else _REAL)
+        for index, (kind, count) in enumerate(encoder.examples.items())
+        for text, sample in _windows([sample for sample in samples if sample.kind == kind], count, random)
     ]
-    network = _Network(encoder.model, len(encoder.examples))
+    network = _Network(encoder.model, [kinds.index(kind) for kind, _ in sorts])
     _train(network, _batches(examples, random), encoder.learning_rate, encoder.checkpoint)
     return {"model.onnx": _export(network), "tokenizer.json": tokenizer.to_str().encode()}
 
 
-def _windows(samples: Sequence[Sample], count: int, random: np.random.Generator) -> list[tuple[str, bool]]:
+def _windows(samples: Sequence[Sample], count: int, random: np.random.Generator) -> list[tuple[str, Sample]]:
     """About `count` windows. Systematic sampling repeats a window no more often than its weight demands."""
     due = np.cumsum([sample.weight for sample in samples])
     draws = np.diff(np.floor(due * count / due[-1]), prepend=0).astype(int)
@@ -68,9 +87,7 @@ def _windows(samples: Sequence[Sample], count: int, random: np.random.Generator)
     for sample, times in zip(samples, draws, strict=True):
         if times:
             blocks = random.permutation(list(pairwise(sample.article.cuts(WINDOW))))
-            windows += [
-                (spell(sample.article.part(*blocks[i % len(blocks)])), sample.fake) for i in range(times)
-            ]
+            windows += [(spell(sample.article.part(*blocks[i % len(blocks)])), sample) for i in range(times)]
     return windows
 
 
@@ -100,22 +117,21 @@ def _train(network: _Network, batches: list[list[Example]], rate: float, checkpo
         network.load_state_dict(saved["network"])
         optimiser.load_state_dict(saved["optimiser"])
         done = saved["done"]
-    # Without the hardware for it, bf16 is far slower than fp32.
-    has_bf16 = torch.cpu._is_avx512_bf16_supported()
-    network.train()
+    # Gradients come from a copy in the quicker format, and updates go to the exact weights. Autocast is slower.
+    quick = copy.deepcopy(network).to(quickest_dtype()).train()
+    twins = [
+        pair for pair in zip(network.parameters(), quick.parameters(), strict=True) if pair[0].requires_grad
+    ]
     for step in track(range(done, len(batches)), "Fine-tuning the encoder"):
         progress = (step + 0.5) / len(batches)
         optimiser.param_groups[0]["lr"] = rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-        pieces, heads, fake = zip(*batches[step], strict=True)
-        padded = torch.tensor([ids + [0] * (_padded_length(ids) - len(ids)) for ids in pieces])
-        mask = torch.arange(padded.shape[1]) < torch.tensor([len(ids) for ids in pieces])[:, None]
-        with torch.autocast("cpu", enabled=has_bf16):
-            logits = network(padded, mask.long())[range(len(heads)), heads]
-        targets = torch.tensor(fake) * (1 - _SMOOTHING) + _SMOOTHING / 2
-        torch.nn.functional.binary_cross_entropy_with_logits(logits.float(), targets).backward()
+        _loss(quick, batches[step]).backward()
+        for exact, twin in twins:
+            exact.grad, twin.grad = None if twin.grad is None else twin.grad.float(), None
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
         optimiser.step()
-        optimiser.zero_grad()
+        for exact, twin in twins:
+            twin.data.copy_(exact.data)
         if checkpoint and ((step + 1) % _CHECKPOINT_STEPS == 0 or step + 1 == len(batches)):
             partial = checkpoint.with_suffix(".partial")
             torch.save(
@@ -123,6 +139,17 @@ def _train(network: _Network, batches: list[list[Example]], rate: float, checkpo
                 partial,
             )
             partial.replace(checkpoint)
+
+
+def _loss(network: _Network, batch: list[Example]) -> torch.Tensor:
+    pieces, kinds, sorts = zip(*batch, strict=True)
+    padded = torch.tensor([ids + [0] * (_padded_length(ids) - len(ids)) for ids in pieces])
+    mask = torch.arange(padded.shape[1]) < torch.tensor([len(ids) for ids in pieces])[:, None]
+    logits = network.sorts(padded, mask.long())[range(len(kinds)), kinds]
+    # Real text is the first class, at a logit of zero.
+    return torch.nn.functional.cross_entropy(
+        torch.nn.functional.pad(logits, (1, 0)), torch.tensor(sorts) - _REAL
+    )
 
 
 def _export(network: _Network) -> bytes:
