@@ -26,6 +26,17 @@ class _Table(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
 
+class Writer(_Table):
+    """A pretrained model that writes a source's rows. `{}` in a prompt stands for a real article's subject."""
+
+    model: str
+    rows: int = Field(gt=0)
+    subjects: list[str] = Field(min_length=1)
+    prompts: list[str] = Field(["Write a news article about this: {}"], min_length=1)
+    tokens: int = Field(default=200, gt=0)
+    temperatures: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (0.6, 1.0)
+
+
 class Source(_Table):
     """How one data file is used. docs/training.md explains each field."""
 
@@ -38,6 +49,8 @@ class Source(_Table):
     domain: str | None = None
     balance: bool = False
     repairs: list[tuple[re.Pattern[str], str]] = []
+    satire: list[str] = []
+    writer: Writer | None = None
     credit: str = ""
 
 

@@ -10,7 +10,6 @@ import numpy as np
 
 from copydesk.features import FAMILIES
 from copydesk.features.family import Family, Sample
-from copydesk.features.part import Floats
 from copydesk.model.storage import load_family, save_family
 from copydesk.text.article import Article
 
@@ -31,7 +30,7 @@ def digest(*parts: object, articles: Iterable[Article] = (), samples: Iterable[S
 
 
 class Stages:
-    """Fitted families and their feature matrices, under `folder`. With no folder, nothing is kept."""
+    """Fitted families, their features and model-written rows, under `folder`. With no folder, nothing is kept."""
 
     def __init__(self, folder: Path | None = None) -> None:
         self._folder = folder
@@ -54,7 +53,7 @@ class Stages:
         (folder / "partial").replace(folder / _DONE)
         return family
 
-    def matrix(self, key: str, compute: Callable[[], Floats]) -> Floats:
+    def matrix(self, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
         """The result of `compute`, or an earlier run's."""
         if not self._folder:
             return compute()

@@ -6,6 +6,7 @@ from pathlib import Path
 from copydesk.errors import InputError
 from copydesk.files.example import Example
 from copydesk.training.data.corpus import build_corpus
+from copydesk.training.data.written import with_written
 from copydesk.training.draft import Draft, check_output
 from copydesk.training.fitting import fit_language
 from copydesk.training.recalibration import recalibrate
@@ -29,7 +30,8 @@ def train(
     `fake` label means `kind`. Finished stages are kept under `work`.
     """
     check_output(output)
-    corpus = build_corpus(examples, recipe, kind=kind)
+    stages = Stages(work)
+    corpus = build_corpus(with_written(examples, recipe, stages), recipe, kind=kind)
     languages = [code for code in recipe.languages or corpus.rows if corpus.rows.get(code)]
     if not languages:
         dropped = ", ".join(
@@ -43,7 +45,7 @@ def train(
     )
     for language in languages:
         if not only_calibration:
-            model, held_out = fit_language(language, corpus.rows, recipe, Stages(work))
+            model, held_out = fit_language(language, corpus.rows, recipe, stages)
             draft.add(language, model)
         elif language in draft.languages:
             held_out = recalibrate(language, draft.languages[language], corpus.rows[language])

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import pytest
+
 from copydesk.files.example import Example
-from copydesk.training.data.corpus import build_corpus
+from copydesk.training.data.corpus import build_corpus, generator_family
 from copydesk.training.recipe import Source, load_recipe
 
 TABLE = load_recipe("table")
@@ -57,3 +59,27 @@ def test_the_default_recipe_ignores_the_test_sets(samples):
         for name in ("real_news", "developmentSet", "test")
     ]
     assert not build_corpus(rows, load_recipe("news")).rows
+
+
+def test_satire_is_known_by_its_label_or_its_outlet(portuguese):
+    labelled = [("satire", "a"), ("fabricated", "The Jest"), ("fabricated", "b"), ("real", "The Jest")]
+    rows = [
+        example(portuguese("fake", i), label, str(i), outlet=at) for i, (label, at) in enumerate(labelled)
+    ]
+    recipe = TABLE.model_copy(update={"other_sources": Source(split_by="outlet", satire=["the jest"])})
+    assert [row.head for row in build_corpus(rows, recipe).rows["en"]] == ["satire", "satire", "hoaxes", ""]
+
+
+@pytest.mark.parametrize(
+    ("fields", "family"),
+    [
+        ({"generator": "llama2_13b", "mode": "continue"}, "an older or untuned model"),
+        ({"generator": "llama2_13b", "mode": "rewrite"}, "an open chat model"),
+        ({"generator": "text-curie-001"}, "a small or early instructed model"),
+        ({"generator": "curie"}, "an older or untuned model"),
+        ({"generator": "ChatGPT", "attack": "paraphrase (DIPPER)"}, "a paraphrasing tool"),
+        ({"attack": "human editing", "mode": "prompt"}, ""),
+    ],
+)
+def test_the_default_recipe_names_a_rows_generator_family(fields, family):
+    assert generator_family(example("", "generated", **fields), load_recipe("news")) == family

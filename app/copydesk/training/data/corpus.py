@@ -86,15 +86,24 @@ def _rows(examples: Sequence[Example], recipe: Recipe, tally: Counter[str]) -> I
             example.group,
             fold,
             domain=rules.domain or str(example.fields.get("domain") or ""),
-            head=generator_family(example, recipe) if label == "generated" else "",
+            head=_head(example, label, recipe),
             reserved=reserved,
             background=rules.background and label == "real" and not reserved,
         )
 
 
+def _head(example: Example, label: str, recipe: Recipe) -> str:
+    if label == "fabricated":
+        rules = recipe.source(example.source)
+        is_listed = unit_of(example, rules.split_by) in map(str.casefold, rules.satire)
+        return "satire" if is_listed or example.label == "satire" else "hoaxes"
+    return generator_family(example, recipe) if label == "generated" else ""
+
+
 def generator_family(example: Example, recipe: Recipe) -> str:
-    """The first of the recipe's generator families whose pattern is found in the row's attack or generator."""
-    described = " ".join(str(example.fields.get(column) or "") for column in ("attack", "generator")).lower()
+    """The first of the recipe's generator families whose pattern is found in the row's attack, generator and mode."""
+    columns = ("attack", "generator", "mode")
+    described = " ".join(str(example.fields.get(column) or "") for column in columns).lower()
     return next((name for name, pattern in recipe.generators.items() if pattern.search(described)), "")
 
 

@@ -1,0 +1,32 @@
+import pytest
+
+from copydesk import InputError
+from copydesk.files.example import Example
+from copydesk.training.data.written import with_written
+from copydesk.training.recipe import Source, Writer, load_recipe
+from copydesk.training.stages import Stages
+
+WRITER = Writer(model="google/flan-t5-small", rows=3, subjects=["archive", "absent"], tokens=16)
+RECIPE = load_recipe("table").model_copy(update={"sources": {"small": Source(writer=WRITER)}})
+REAL = Example("The harbour board voted to repair the pier.", "real", "archive", "1", "pier", "en")
+
+
+def test_a_recipe_without_writers_adds_nothing():
+    assert list(with_written([REAL], load_recipe("table"), Stages())) == [REAL]
+
+
+def test_a_writer_without_subjects_names_the_files_that_it_needs():
+    with pytest.raises(InputError, match="real articles in archive, absent"):
+        list(with_written([], RECIPE, Stages()))
+
+
+@pytest.mark.torch
+def test_a_model_writes_rows_in_the_group_of_their_subject_and_a_run_keeps_them(tmp_path):
+    first, *written = with_written([REAL], RECIPE, Stages(tmp_path))
+    assert first == REAL
+    assert [(row.label, row.source, row.group) for row in written] == [("generated", "small", "pier")] * 3
+    assert len({row.text for row in written if len(row.text.split()) > 2}) == 3
+    [kept] = tmp_path.iterdir()
+    written_at = kept.stat().st_mtime_ns
+    assert list(with_written([REAL], RECIPE, Stages(tmp_path)))[1:] == written
+    assert kept.stat().st_mtime_ns == written_at
