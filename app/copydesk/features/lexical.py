@@ -55,7 +55,7 @@ class Lexical(Family):
         return [
             f"wording like {self.noun}",
             *heads,
-            *([f"wording like the nearest sort of {self.noun}"] if heads else []),
+            *(["wording like the nearest generator"] if heads else []),
         ]
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
