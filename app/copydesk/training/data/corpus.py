@@ -13,7 +13,7 @@ from copydesk.training.data.row import Row
 from copydesk.training.data.scrubbing import is_refusal, scrub
 from copydesk.training.data.splits import split, unit_of
 from copydesk.training.progress import track
-from copydesk.training.recipe import Recipe
+from copydesk.training.recipe import Recipe, Source
 
 # Detection errs on odd rows, so a language with less than this share of a file is taken for a mistake.
 _STRAY_SHARE = 0.1
@@ -95,8 +95,7 @@ def _rows(examples: Sequence[Example], recipe: Recipe, tally: Counter[str]) -> I
 def _head(example: Example, label: str, recipe: Recipe) -> str:
     if label == "fabricated":
         rules = recipe.source(example.source)
-        is_listed = unit_of(example, rules.split_by) in map(str.casefold, rules.satire)
-        return "satire" if is_listed or example.label == "satire" else "hoaxes"
+        return "satire" if example.label == "satire" or _is_listed(example, rules, rules.satire) else "hoaxes"
     return generator_family(example, recipe) if label == "generated" else ""
 
 
@@ -111,13 +110,17 @@ def _reason_to_drop(example: Example, recipe: Recipe) -> str | None:
     rules = recipe.source(example.source)
     if recipe.languages and example.language not in recipe.languages:
         return "other language"
-    if unit_of(example, rules.split_by) in map(str.casefold, rules.omit):
+    if _is_listed(example, rules, rules.omit):
         return "left out"
     if example.label == "mixed" and not _human_prefix(example):
         return "polished or mixed"
     if example.label == "generated" and is_refusal(example.text):
         return "refusal"
     return None
+
+
+def _is_listed(example: Example, rules: Source, units: Sequence[str]) -> bool:
+    return unit_of(example, rules.split_by) in map(str.casefold, units)
 
 
 def _human_prefix(example: Example) -> int:
