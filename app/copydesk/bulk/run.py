@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -16,7 +17,8 @@ from copydesk.bulk.parts import parts_folder, parts_for
 from copydesk.bulk.scoring import Batch, Job, Scored, Tally, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import CopydeskError, InputError
-from copydesk.files.read import Row, holds_articles, read_items
+from copydesk.files.overwriting import protect_inputs
+from copydesk.files.read import Document, Row, holds_articles, read_file, read_items
 from copydesk.files.terminal import write_table
 from copydesk.files.write import csv_columns, write_csv
 from copydesk.model.bundle import bundle_id, read_manifest
@@ -24,6 +26,8 @@ from copydesk.model.options import OptionArguments, Options
 
 FORMATS = ("table", "jsonl", "csv")
 _FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".txt": "table"}
+_TABLE_HEADER = re.compile(rb"Label +P\(fake\) ")
+_SHEET_AND_ROW = re.compile(r"(\[[^][]*\])?:\d+$")
 
 
 def classify_files(
@@ -94,18 +98,11 @@ def _make_job(bundle: Path | str | None, options: OptionArguments, form: str) ->
 
 
 def _read(inputs: list[Path], output: Path | None, text_column: str | None, total: Tally) -> Iterator[Batch]:
-    own = output and output.resolve()
-    if own and own.is_file() and any(path.exists() and path.samefile(own) for path in inputs):
-        raise InputError(
-            "invalid_option", f"{output} is both an input and the output. Choose another output."
-        )
+    own = protect_inputs(inputs, [output] if output else [], is_own=partial(_holds_verdicts_on, inputs))
+    parts = output and parts_folder(output.resolve())
 
     def wanted(path: Path) -> bool:
-        if (
-            own
-            and own.name in str(path)
-            and (path.resolve() == own or path.resolve().parent == parts_folder(own))
-        ):
+        if path in own or (parts and path.parent.name == parts.name and path.parent.resolve() == parts):
             return False
         total.passed_over += not holds_articles(path)
         return holds_articles(path)
@@ -120,6 +117,22 @@ def _read(inputs: list[Path], output: Path | None, text_column: str | None, tota
         # There is nothing to score, so earlier results are not replaced by one error.
         raise InputError(only.error.code, f"{only.source}: {only.error.message}")
     return chain([first], batches)
+
+
+def _holds_verdicts_on(inputs: list[Path], path: Path) -> bool:
+    """Whether an earlier run on these inputs wrote `path`. Verdicts on other articles may be their only copy."""
+    try:
+        first = next(read_file(path, text_column="source"))
+    except InputError:
+        return False
+    if isinstance(first, Document):
+        return _TABLE_HEADER.match(first.data) is not None
+    if not first.text or not first.fields.keys() & {"probability_fake", "error"}:
+        return False
+    source = Path(_SHEET_AND_ROW.sub("", first.text))
+    # One of the folders above the source, since the source itself may be a link that leads elsewhere.
+    places = {place.resolve() for place in (source, *source.absolute().parents)}
+    return any(named.resolve() in places for named in inputs)
 
 
 @contextmanager

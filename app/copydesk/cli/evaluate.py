@@ -115,11 +115,14 @@ def run_evaluation(
     by: Sequence[str],
 ) -> None:
     """Reads and chooses the rows, has `score` score their texts, writes the files and prints the figures."""
-    from copydesk.files.labelled import read_labelled
+    from copydesk.files.formats import walk
+    from copydesk.files.labelled import is_table, read_labelled
     from copydesk.training.evaluation import output, results
     from copydesk.training.progress import track
 
-    examples, steps = selection.apply(read_labelled(paths, **columns))
+    earlier = output.protect(paths, folder)
+    tables = walk(paths, lambda path: path not in earlier and is_table(path))
+    examples, steps = selection.apply(read_labelled(tables, **columns))
     output.make_folder(folder)
     scores = track(score([example.text for example in examples]), "Scoring", len(examples))
     evaluation = results.evaluate(examples, scores, threshold=threshold, by=by, seed=selection.seed)

@@ -45,9 +45,14 @@ def reproduce(
 
     from rich.console import Console
 
-    from copydesk.training.evaluation.output import make_folder
+    from copydesk.files.formats import walk
+    from copydesk.files.read import holds_articles
+    from copydesk.training.evaluation.output import make_folder, protect
     from copydesk.training.papers import davis, lomas
 
+    earlier = protect([data, *(background or ())], output, ("results.json", "report.html"))
+    if background and earlier:
+        background = list(walk(background, lambda path: path not in earlier and holds_articles(path)))
     make_folder(output)
     if paper is Paper.DAVIS:
         outcome = davis.reproduce(data, background=background or (), work=work)

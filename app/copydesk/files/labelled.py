@@ -49,7 +49,7 @@ def read_labelled(
     """
     named = [Path(path) for path in paths]
     formats.check_exist(named)
-    for path in formats.walk(named, _is_table):
+    for path in formats.walk(named, is_table):
         rows = _good_rows(path, text_column)
         if _is_cmu(path):
             yield from _cmu_examples(path, rows)
@@ -57,7 +57,7 @@ def read_labelled(
             yield from _examples(path, rows, text_column, Column("label", _LABEL_NAMES, label_column))
 
 
-def _is_table(path: Path) -> bool:
+def is_table(path: Path) -> bool:
     is_unread_table = formats.split_name(path.name)[1] in formats.UNREAD_TABLES
     return formats.format_by_name(path.name) in formats.TABLES or is_unread_table or _is_cmu(path)
 

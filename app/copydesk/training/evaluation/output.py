@@ -1,13 +1,15 @@
 """Writing an evaluation as metrics.json, report.html and scores.jsonl."""
 
 import json
+import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from copydesk.errors import InputError
+from copydesk.files.overwriting import protect_inputs
 from copydesk.training.evaluation import curves
 from copydesk.training.evaluation.metrics import FEW_ROWS, Estimate
 from copydesk.training.evaluation.report import Cell, Report, number, percent
@@ -15,6 +17,14 @@ from copydesk.training.evaluation.results import Evaluation, Row, Slice, tally
 
 UNSCORED_LISTED = 100
 BORROWED_MARK = "†"
+FILES = ("metrics.json", "scores.jsonl", "report.html")
+# How each file of an evaluation or a reproduction starts. A row of scores has no room for a text.
+_RESULT_OPENING = re.compile(
+    rb'{\s*"(detector": "[^\n]*\s*"options|experiments)":'
+    rb'|{"source": "(\\.|[^"\\])*", "id": "(\\.|[^"\\])*", "label": "\w+", "words": \d+, "probability_fake": '
+    rb'[^,]+, "confidence": [^,]+, "language": [^,]+}\r?\n'
+    rb'|<!doctype html>(?s:.*)<nav aria-label="Sections">\s*<a href="#section-'
+)
 
 
 def _rare(figure: Estimate | None) -> Cell:
@@ -33,6 +43,16 @@ FIGURES: dict[str, tuple[str, Callable[[Estimate | None], Cell]]] = {
     "calibration_error": ("Calibration error", number),
 }
 SLICE_FIGURES = ("accuracy", "real_flagged", "fakes_caught", "auroc", "caught_at_1_percent")
+
+
+def protect(inputs: Sequence[Path], folder: Path, names: Iterable[str] = FILES) -> set[Path]:
+    """Refuses to write these files over an input. Returns the earlier results that lie among the inputs."""
+    return protect_inputs(inputs, [folder / name for name in names], is_own=_is_result)
+
+
+def _is_result(path: Path) -> bool:
+    with path.open("rb") as file:
+        return _RESULT_OPENING.match(file.read(4096)) is not None
 
 
 def make_folder(folder: Path) -> None:
