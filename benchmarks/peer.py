@@ -9,10 +9,11 @@ from typing import Annotated
 
 import typer
 
-from copydesk.cli import evaluate as shared
+from copydesk.cli.evaluate import evaluation_command
 from copydesk.cpus import available_cpus
 from copydesk.errors import CopydeskError
-from copydesk.model.options import DEFAULT_THRESHOLD, Options
+from copydesk.training.evaluation.contender import Contender
+from copydesk.training.evaluation.results import Score
 
 BATCH = 4
 
@@ -26,47 +27,18 @@ class Runtime(StrEnum):
 
 
 @app.command()
+@evaluation_command
 def evaluate(
-    paths: shared.Paths,
-    output: shared.Output,
-    runtime: Annotated[Runtime, typer.Option(help="The report states it.")] = Runtime.TORCH,
-    threshold: shared.Threshold = DEFAULT_THRESHOLD,
-    text_column: shared.TextColumn = None,
-    label_column: shared.LabelColumn = None,
-    by: shared.By = None,
-    where: shared.Where = None,
-    drop_refusals: shared.DropRefusals = False,
-    min_words: shared.MinWords = None,
-    sample: shared.Sample = None,
-    balance: shared.Balance = False,
-    max_words: shared.MaxWords = None,
-    seed: shared.Seed = 0,
-) -> None:
+    *, runtime: Annotated[Runtime, typer.Option(help="The report states it.")] = Runtime.TORCH
+) -> Contender:
     """Write what `copydesk evaluate` writes. The same options and seed choose the same rows."""
     from roberta import MODEL, TOKENS, Detector
 
-    from copydesk.training.evaluation.results import Score
-    from copydesk.training.evaluation.selection import Selection
-
-    shared.run_evaluation(
-        paths,
-        output,
+    return Contender(
+        MODEL,
+        {"runtime": runtime.value, "tokens read": TOKENS},
         # One text to a batch, since under int8 a score depends on the rest of its batch.
         lambda texts: map(Score, Detector(runtime, threads=1).score(texts, at_once=available_cpus())),
-        Selection(
-            where=where or (),
-            drop_refusals=drop_refusals,
-            min_words=min_words,
-            sample=sample,
-            balance=balance,
-            max_words=max_words,
-            seed=seed,
-        ),
-        detector=MODEL,
-        options={"runtime": runtime.value, "tokens read": TOKENS},
-        threshold=Options(threshold=threshold).threshold,
-        columns={"text_column": text_column, "label_column": label_column},
-        by=by or (),
     )
 
 

@@ -41,6 +41,8 @@ def test_scores_are_the_classifier_s_own(run, tmp_path, classifier, samples):
         ("--prior=2", "invalid_option"),
         ("--checks=salad", "invalid_option"),
         ("--language=xx", "unsupported_language"),
+        ("--threshold=2", "invalid_option"),
+        ("--false-alarms=5", "invalid_option"),
         ("--by=outlet", "unknown_field"),
     ],
 )
@@ -53,3 +55,9 @@ def test_an_output_that_is_a_file_is_refused(run, tmp_path):
     (tmp_path / "out").write_text("mine")
     assert run().exception.code == "invalid_output"
     assert (tmp_path / "out").read_text() == "mine"
+
+
+def test_too_few_rows_for_a_rate_of_false_alarms_give_no_threshold(run, tmp_path):
+    assert "too few real rows" in run("--false-alarms=0.005").stdout
+    chosen = json.loads((tmp_path / "out/metrics.json").read_text())["chosen_threshold"]
+    assert (chosen["value"], chosen["real_rows"], chosen["real_rows_needed"]) == (None, 1, 736)

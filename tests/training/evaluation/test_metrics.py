@@ -21,16 +21,26 @@ ROWS = st.lists(st.tuples(st.booleans(), st.integers(1, 19).map(lambda n: n / 20
 def test_figures_agree_with_scikit_learn(rows):
     truth, scores = map(np.array, zip(*rows, (True, 0.5), (False, 0.3), strict=True))
     alarms, caught, _ = reference.roc_curve(truth, scores, drop_intermediate=False)
-    assert metrics.accuracy(truth, scores) == pytest.approx(reference.accuracy_score(truth, scores >= 0.5))
-    assert metrics.f1(truth, scores) == pytest.approx(reference.f1_score(truth, scores >= 0.5))
-    assert metrics.auroc(truth, scores) == pytest.approx(reference.roc_auc_score(truth, scores))
-    assert metrics.log_posterior(truth, scores) == pytest.approx(-reference.log_loss(truth, scores))
-    assert metrics.caught_at(truth, scores, 0.2) == pytest.approx(caught[alarms <= 0.2].max())
+    summary = metrics.summarise(truth, scores, resamples=3)
+    assert summary.accuracy.value == pytest.approx(metrics.accuracy(truth, scores))
+    assert summary.f1.value == pytest.approx(metrics.f1(truth, scores))
+    assert summary.auroc.value == pytest.approx(reference.roc_auc_score(truth, scores))
+    assert summary.log_posterior.value == pytest.approx(-reference.log_loss(truth, scores))
+    assert summary.caught_at_5_percent.value == pytest.approx(caught[alarms <= 0.05].max())
+
+
+def test_the_interval_of_auroc_is_that_of_a_plain_bootstrap():
+    random = np.random.default_rng(0)
+    real, fake = random.beta(2, 4, 150), random.beta(4, 2, 100)
+    truth = [0] * 150 + [1] * 100
+    draws = [(random.choice(fake, 100)[:, None] > random.choice(real, 150)).mean() for _ in range(1000)]
+    auroc = metrics.summarise(truth, [*real, *fake]).auroc
+    assert [auroc.low, auroc.high] == pytest.approx(np.quantile(draws, [0.025, 0.975]), abs=0.01)
 
 
 def test_calibration_error_weighs_bins_by_their_rows():
     # Three rows claim 0.15 and a third of them is fake. One claims 1 and is fake.
-    error = metrics.calibration_error([0, 0, 1, 1], [0.15, 0.15, 0.15, 1.0])
+    error = metrics.summarise([0, 0, 1, 1], [0.15, 0.15, 0.15, 1.0]).calibration_error.value
     assert error == pytest.approx(0.75 * (1 / 3 - 0.15))
 
 

@@ -1,12 +1,12 @@
 """Figures for probabilities of being fake, with bootstrap intervals."""
 
 from dataclasses import asdict, dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import binom, binomtest
+from scipy.stats import binom, binomtest, bootstrap, mannwhitneyu
+from sklearn.metrics import accuracy_score, f1_score
 
 from copydesk.errors import InputError
 from copydesk.model.options import DEFAULT_THRESHOLD
@@ -20,6 +20,8 @@ FEW_ROWS = 10
 CALIBRATION_BINS = 10
 # A certain and wrong answer costs log(1e-12), about -27.6, so that one row cannot make the mean infinite.
 LEAST_PROBABILITY = 1e-12
+# The scores resampled at once, which bounds the bootstrap's memory.
+_SCORES_AT_ONCE = 500_000
 
 Floats = NDArray[np.float64]
 
@@ -54,13 +56,13 @@ class Summary:
 
 
 @dataclass(frozen=True)
-class Tally:
-    """How many real and fake rows have each distinct probability, in rising order.
+class ClassScores:
+    """The probabilities of the real rows and of the fakes, each in rising order along the last axis.
 
-    Sorting once lets every resample be scored in linear time.
+    A first axis holds many resamples, and each figure then has a value for each. scikit-learn's metrics take
+    one sample a call, which is too slow for a thousand resamples of every slice.
     """
 
-    probability: Floats
     real: Floats
     fake: Floats
 
@@ -71,90 +73,75 @@ class Tally:
             raise InputError("invalid_scores", f"There are {truth.size} labels but {scores.size} scores.")
         if not np.all((scores >= 0) & (scores <= 1)):
             raise InputError("invalid_scores", "Each score must be a probability from 0 to 1.")
-        distinct, place = np.unique(scores, return_inverse=True)
-        return cls(distinct, *(_counts(place[rows], len(distinct)) for rows in (~truth, truth)))
+        return cls(np.sort(scores[~truth]), np.sort(scores[truth]))
 
-    @cached_property
-    def reals(self) -> float:
-        return float(self.real.sum())
+    @property
+    def reals(self) -> int:
+        return self.real.shape[-1]
 
-    @cached_property
-    def fakes(self) -> float:
-        return float(self.fake.sum())
+    @property
+    def fakes(self) -> int:
+        return self.fake.shape[-1]
 
-    def flagged(self, threshold: float) -> tuple[float, float]:
+    def joined(self) -> tuple[NDArray[np.bool_], Floats]:
+        """Whether each row is fake, and its probability."""
+        return np.repeat([False, True], [self.reals, self.fakes]), np.concatenate([self.real, self.fake], -1)
+
+    def flagged(self, threshold: float) -> tuple[Any, Any]:
         """The numbers of real and of fake rows whose probability reaches `threshold`."""
-        first = np.searchsorted(self.probability, threshold)
-        return float(self.real[first:].sum()), float(self.fake[first:].sum())
+        return (self.real >= threshold).sum(-1), (self.fake >= threshold).sum(-1)
 
-    def accuracy(self, threshold: float) -> float:
-        alarms, caught = self.flagged(threshold)
-        return (self.reals - alarms + caught) / (self.reals + self.fakes)
+    def rates(self, threshold: float) -> tuple[Estimate | None, Estimate | None]:
+        """The shares of real and of fake rows that are flagged."""
+        alarms, caught = map(int, self.flagged(threshold))
+        return share(alarms, self.reals), share(caught, self.fakes)
 
-    def f1(self, threshold: float) -> float:
-        alarms, caught = self.flagged(threshold)
-        return 2 * caught / (alarms + caught + self.fakes) if caught else 0.0
+    def highest_unflagged(self, false_alarms: float) -> Floats:
+        """The score that a threshold must exceed to flag at most that share of the real rows."""
+        # Rounded, since 0.29 * 100 is just under 29.
+        return self.real[..., -1 - int(round(false_alarms * self.reals, 9))]
 
-    def log_posterior(self) -> float:
-        if_fake = np.log(np.maximum(self.probability, LEAST_PROBABILITY))
-        if_real = np.log(np.maximum(1 - self.probability, LEAST_PROBABILITY))
-        return float((self.fake * if_fake + self.real * if_real).sum() / (self.reals + self.fakes))
+    def log_posterior(self) -> Floats:
+        of_truth = np.concatenate([1 - self.real, self.fake], -1)
+        return np.log(np.maximum(of_truth, LEAST_PROBABILITY)).mean(-1)
 
-    @cached_property
-    def roc(self) -> tuple[Floats, Floats]:
-        """The shares of real and of fake rows flagged as the threshold falls, from (0, 0) to (1, 1)."""
+    def figures(self, threshold: float) -> dict[str, Floats]:
+        """Those fields of `Summary` that are not plain shares, where these rows define them."""
+        figures = {"log_posterior": self.log_posterior()} if self.reals or self.fakes else {}
         if not (self.reals and self.fakes):
-            raise InputError("one_class", "A ROC curve needs both real and fake rows.")
-        alarms, caught = (np.append(0, np.cumsum(rows[::-1])) for rows in (self.real, self.fake))
-        return alarms / self.reals, caught / self.fakes
+            return figures
+        alarms, caught = self.flagged(threshold)
+        pairs_won = mannwhitneyu(self.fake, self.real, axis=-1, method="asymptotic").statistic
+        return figures | {
+            "f1": 2 * caught / (alarms + caught + self.fakes),
+            "auroc": pairs_won / (self.reals * self.fakes),
+            "caught_at_1_percent": (self.fake > self.highest_unflagged(0.01)[..., None]).mean(-1),
+            "caught_at_5_percent": (self.fake > self.highest_unflagged(0.05)[..., None]).mean(-1),
+            "calibration_error": np.apply_along_axis(self._calibration_error, -1, self.joined()[1]),
+        }
 
-    def auroc(self) -> float:
-        alarms, caught = self.roc
-        return min(1.0, float(np.trapezoid(caught, alarms)))
-
-    def caught_at(self, false_alarms: float) -> float:
-        alarms, caught = self.roc
-        return float(caught[np.searchsorted(alarms, false_alarms, side="right") - 1])
-
-    def reliability(self) -> tuple[Floats, Floats, Floats]:
-        """For each bin of equal width that has rows: their mean probability, share of fakes and number."""
-        place = np.minimum((self.probability * CALIBRATION_BINS).astype(int), CALIBRATION_BINS - 1)
-        total = self.real + self.fake
-        claimed, fakes, rows = (np.bincount(place, w) for w in (total * self.probability, self.fake, total))
-        used = rows > 0
-        return claimed[used] / rows[used], fakes[used] / rows[used], rows[used].astype(np.float64)
-
-    def calibration_error(self) -> float:
-        claimed, observed, rows = self.reliability()
-        return float(np.average(np.abs(claimed - observed), weights=rows))
+    def _calibration_error(self, probability: Floats) -> float:
+        is_fake = np.arange(len(probability)) >= self.reals
+        gaps = np.bincount(calibration_bin(probability), probability - is_fake)
+        return np.abs(gaps).sum() / len(probability)
 
 
-def accuracy(is_fake: ArrayLike, probability: ArrayLike, *, threshold: float = DEFAULT_THRESHOLD) -> float:
-    return Tally.of(is_fake, probability).accuracy(threshold)
+def calibration_bin(probability: Floats) -> NDArray[np.intp]:
+    return np.minimum((probability * CALIBRATION_BINS).astype(np.intp), CALIBRATION_BINS - 1)
 
 
-def f1(is_fake: ArrayLike, probability: ArrayLike, *, threshold: float = DEFAULT_THRESHOLD) -> float:
+def accuracy(is_fake: ArrayLike, probability: ArrayLike) -> float:
+    return float(accuracy_score(is_fake, np.greater_equal(probability, DEFAULT_THRESHOLD)))
+
+
+def f1(is_fake: ArrayLike, probability: ArrayLike) -> float:
     """F1 on the fakes."""
-    return Tally.of(is_fake, probability).f1(threshold)
+    return float(f1_score(is_fake, np.greater_equal(probability, DEFAULT_THRESHOLD)))
 
 
 def log_posterior(is_fake: ArrayLike, probability: ArrayLike) -> float:
     """The mean natural logarithm of the probability given to the true class."""
-    return Tally.of(is_fake, probability).log_posterior()
-
-
-def auroc(is_fake: ArrayLike, probability: ArrayLike) -> float:
-    return Tally.of(is_fake, probability).auroc()
-
-
-def caught_at(is_fake: ArrayLike, probability: ArrayLike, false_alarms: float) -> float:
-    """The share of fakes caught by the lowest threshold that flags at most that share of real rows."""
-    return Tally.of(is_fake, probability).caught_at(false_alarms)
-
-
-def calibration_error(is_fake: ArrayLike, probability: ArrayLike) -> float:
-    """The expected calibration error, over ten bins of equal width."""
-    return Tally.of(is_fake, probability).calibration_error()
+    return float(ClassScores.of(is_fake, probability).log_posterior())
 
 
 def summarise(
@@ -166,29 +153,16 @@ def summarise(
     seed: int = 0,
 ) -> Summary:
     """Every figure with its percentile interval. Each class is resampled apart, so that none goes missing."""
-    tally = Tally.of(is_fake, probability)
-    figures = _figures(tally, threshold)
-    random = np.random.default_rng(seed)
-    size = len(tally.probability)
-    classes = [np.repeat(np.arange(size), counts.astype(int)) for counts in (tally.real, tally.fake)]
-    draws = []
-    for _ in range(resamples):
-        counts = (_counts(random.choice(places, len(places)), size) for places in classes)
-        draws.append(list(_figures(Tally(tally.probability, *counts), threshold).values()))
-    lows, highs = np.quantile(draws, [TAIL, 1 - TAIL], axis=0) if figures else ([], [])
-    estimates = {
-        name: Estimate(value, min(value, float(low)), max(value, float(high)))
-        for (name, value), low, high in zip(figures.items(), lows, highs, strict=True)
-    }
-    real, fake = int(tally.reals), int(tally.fakes)
-    alarms, caught = map(int, tally.flagged(threshold))
+    scores = ClassScores.of(is_fake, probability)
+    alarms, caught = map(int, scores.flagged(threshold))
+    real_flagged, fakes_caught = scores.rates(threshold)
     return Summary(
-        real=real,
-        fake=fake,
-        accuracy=share(real - alarms + caught, real + fake),
-        real_flagged=share(alarms, real),
-        fakes_caught=share(caught, fake),
-        **estimates,
+        real=scores.reals,
+        fake=scores.fakes,
+        accuracy=share(scores.reals - alarms + caught, scores.reals + scores.fakes),
+        real_flagged=real_flagged,
+        fakes_caught=fakes_caught,
+        **_estimates(scores, threshold, resamples, seed),
     )
 
 
@@ -203,18 +177,31 @@ def share(hits: int, rows: int) -> Estimate | None:
     return Estimate(hits / rows, float(low), float(high))
 
 
-def _figures(tally: Tally, threshold: float) -> dict[str, float]:
-    figures = {"log_posterior": tally.log_posterior()} if tally.reals or tally.fakes else {}
-    if tally.reals and tally.fakes:
-        figures |= {
-            "f1": tally.f1(threshold),
-            "auroc": tally.auroc(),
-            "caught_at_1_percent": tally.caught_at(0.01),
-            "caught_at_5_percent": tally.caught_at(0.05),
-            "calibration_error": tally.calibration_error(),
+def _estimates(scores: ClassScores, threshold: float, resamples: int, seed: int) -> dict[str, Estimate]:
+    figures = scores.figures(threshold)
+    classes = vars(scores)
+    # scipy refuses to resample a single row, whose every resample is itself.
+    varied = {name: rows for name, rows in classes.items() if len(rows) > 1}
+
+    def figures_of(*draws: Floats, axis: int) -> Floats:
+        fixed = {
+            name: np.broadcast_to(rows, (*draws[0].shape[:-1], len(rows))) for name, rows in classes.items()
         }
-    return figures
+        drawn = dict(zip(varied, map(np.sort, draws), strict=True))
+        return np.array(list(ClassScores(**fixed | drawn).figures(threshold).values()))
 
-
-def _counts(places: NDArray[np.intp], size: int) -> Floats:
-    return np.bincount(places, minlength=size).astype(np.float64)
+    lows = highs = list(figures.values())
+    if varied:
+        lows, highs = bootstrap(
+            list(varied.values()),
+            figures_of,
+            n_resamples=resamples,
+            batch=1 + _SCORES_AT_ONCE // (scores.reals + scores.fakes),
+            confidence_level=1 - 2 * TAIL,
+            method="percentile",
+            rng=seed,
+        ).confidence_interval
+    return {
+        name: Estimate(float(value), float(min(value, low)), float(max(value, high)))
+        for (name, value), low, high in zip(figures.items(), lows, highs, strict=True)
+    }

@@ -13,7 +13,8 @@ from copydesk.files.overwriting import protect_inputs
 from copydesk.training.evaluation import curves
 from copydesk.training.evaluation.metrics import FEW_ROWS, Estimate
 from copydesk.training.evaluation.report import Cell, Report, number, percent
-from copydesk.training.evaluation.results import Evaluation, Row, Slice, tally
+from copydesk.training.evaluation.results import Evaluation, ScoredExample, Slice, class_scores
+from copydesk.training.evaluation.threshold import ChosenThreshold
 
 UNSCORED_LISTED = 100
 BORROWED_MARK = "†"
@@ -113,6 +114,29 @@ def row_counts(evaluation: Evaluation) -> str:
     return counts
 
 
+def threshold_advice(chosen: ChosenThreshold) -> list[str]:
+    """The chosen threshold and how far to trust it, in sentences."""
+    rate = f"{chosen.false_alarms * 100:g}% false alarms"
+    shortage = (
+        f"There are too few real rows to tell the threshold for {rate}: {chosen.real_rows:,}, "
+        f"where it takes at least {chosen.real_rows_needed:,}."
+    )
+    if chosen.value is None:
+        certain = f"No threshold gives {rate}: more of the real rows than that have a probability of 1."
+        return [shortage if chosen.too_few_rows else certain]
+    if chosen.too_few_rows:
+        lines = [
+            shortage,
+            f"--threshold {chosen.value} fits these rows, but the right one may be far higher.",
+        ]
+    else:
+        lines = [f"For {rate}, use --threshold {chosen.value} ({chosen.low} to {chosen.high})."]
+    effect = f"It flags {_rare(chosen.real_flagged)} of the real rows"
+    if chosen.fakes_caught:
+        effect += f" and catches {percent(chosen.fakes_caught)} of the fakes"
+    return [*lines, f"{effect}."]
+
+
 def _overall(report: Report, evaluation: Evaluation) -> None:
     report.heading("Overall")
     report.text(f"{row_counts(evaluation)} Under each figure is its 95% interval.")
@@ -120,7 +144,7 @@ def _overall(report: Report, evaluation: Evaluation) -> None:
 
 
 def _curves(report: Report, evaluation: Evaluation) -> None:
-    counts = tally(evaluation.rows)
+    counts = class_scores(evaluation.rows)
     if counts.reals and counts.fakes:
         report.heading("Curves")
         report.figure(curves.roc_curves(counts), "The ROC curve, and the same on a logarithmic axis.")
@@ -137,6 +161,8 @@ def _curves(report: Report, evaluation: Evaluation) -> None:
 
 def _thresholds(report: Report, evaluation: Evaluation) -> None:
     report.heading("Thresholds")
+    if evaluation.chosen_threshold:
+        report.text(" ".join(threshold_advice(evaluation.chosen_threshold)))
     report.table(
         ["Threshold", "Real flagged", "Fakes caught"],
         [
@@ -197,7 +223,7 @@ def _mistakes(report: Report, evaluation: Evaluation) -> None:
         report.text("There are none at this threshold.")
 
 
-def _mistake(row: Row) -> list[object]:
+def _mistake(row: ScoredExample) -> list[object]:
     example = row.example
     return [
         example.source,

@@ -10,8 +10,9 @@ from typing import Any
 from copydesk.errors import InputError
 from copydesk.files.example import Example
 from copydesk.model.options import DEFAULT_THRESHOLD, FEW_WORDS
-from copydesk.training.evaluation.metrics import RESAMPLES, Estimate, Summary, Tally, share, summarise
+from copydesk.training.evaluation.metrics import RESAMPLES, ClassScores, Estimate, Summary, share, summarise
 from copydesk.training.evaluation.selection import count_words, field_value, known_field
+from copydesk.training.evaluation.threshold import ChosenThreshold, check_rate, choose_threshold
 
 # The last band overlaps the two before it.
 LENGTHS = {
@@ -40,9 +41,7 @@ class Score:
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
-    """An example and its score."""
-
+class ScoredExample:
     example: Example
     score: Score
     words: int
@@ -80,13 +79,14 @@ class OperatingPoint:
 class Evaluation:
     threshold: float
     resamples: int
-    rows: list[Row]
+    rows: list[ScoredExample]
     unscored: list[dict[str, Any]]
     overall: Slice
     by: dict[str, dict[str, Slice]]
     thresholds: list[OperatingPoint]
-    false_alarms: list[Row]
-    misses: list[Row]
+    chosen_threshold: ChosenThreshold | None
+    false_alarms: list[ScoredExample]
+    misses: list[ScoredExample]
 
     def to_dict(self) -> dict[str, Any]:
         """What metrics.json holds. No article text is in it."""
@@ -100,6 +100,7 @@ class Evaluation:
                 for field, slices in self.by.items()
             },
             "thresholds": [asdict(point) for point in self.thresholds],
+            "chosen_threshold": self.chosen_threshold and asdict(self.chosen_threshold),
             "worst_false_alarms": [row.to_dict() for row in self.false_alarms],
             "worst_misses": [row.to_dict() for row in self.misses],
             "unscored": self.unscored,
@@ -111,22 +112,26 @@ def evaluate(
     scores: Iterable[Score | InputError],
     *,
     threshold: float = DEFAULT_THRESHOLD,
+    false_alarms: float | None = None,
     by: Sequence[str] = (),
     resamples: int = RESAMPLES,
     seed: int = 0,
 ) -> Evaluation:
     """`scores` has one item for each example: an error where it could not be scored.
 
+    With `false_alarms`, a threshold is chosen that flags that share of the real rows.
     `by` names more fields to break the figures down by.
     """
     # Before `scores` is drawn on, so that a slip in a name does not cost a whole run.
     extra_fields = [known_field(name, examples) for name in by]
+    if false_alarms is not None:
+        check_rate(false_alarms, examples)
     rows, unscored = [], []
     for example, score in zip(examples, scores, strict=True):
         if isinstance(score, InputError):
             unscored.append(_identity(example) | {"error": score.to_dict()})
         else:
-            rows.append(Row(example, score, count_words(example.text)))
+            rows.append(ScoredExample(example, score, count_words(example.text)))
     if not rows:
         cause = f" The first: {unscored[0]['error']['message']}" if unscored else ""
         raise InputError("no_rows", f"None of the {len(examples):,} rows could be scored.{cause}")
@@ -135,7 +140,8 @@ def evaluate(
     fake = [row for row in rows if row.example.is_fake]
     # Slices often hold the same rows, such as the only source and the only language.
     measure = cache(partial(_measure, real=real, threshold=threshold, resamples=resamples, seed=seed))
-    false_alarms = [row for row in real if row.score.probability_fake >= threshold]
+    classes = class_scores(rows)
+    flagged = [row for row in real if row.score.probability_fake >= threshold]
     misses = [row for row in fake if row.score.probability_fake < threshold]
     return Evaluation(
         threshold=threshold,
@@ -149,19 +155,21 @@ def evaluate(
             if any(slices.values())
         },
         thresholds=[
-            OperatingPoint(level, *(_flagged(part, level) for part in (real, fake)))
-            for level in sorted({*THRESHOLDS, threshold})
+            OperatingPoint(level, *classes.rates(level)) for level in sorted({*THRESHOLDS, threshold})
         ],
-        false_alarms=sorted(false_alarms, key=lambda row: -row.score.probability_fake)[:MISTAKES_LISTED],
+        chosen_threshold=None if false_alarms is None else choose_threshold(classes, false_alarms),
+        false_alarms=sorted(flagged, key=lambda row: -row.score.probability_fake)[:MISTAKES_LISTED],
         misses=sorted(misses, key=lambda row: row.score.probability_fake)[:MISTAKES_LISTED],
     )
 
 
-def tally(rows: Iterable[Row]) -> Tally:
-    return Tally.of(*_columns(rows))
+def class_scores(rows: Iterable[ScoredExample]) -> ClassScores:
+    return ClassScores.of(*_columns(rows))
 
 
-def _breakdowns(rows: list[Row], extra_fields: list[str]) -> dict[str, dict[str, list[Row]]]:
+def _breakdowns(
+    rows: list[ScoredExample], extra_fields: list[str]
+) -> dict[str, dict[str, list[ScoredExample]]]:
     breakdowns = {
         "length": {
             name: [row for row in rows if least <= row.words <= most]
@@ -183,11 +191,11 @@ def _breakdowns(rows: list[Row], extra_fields: list[str]) -> dict[str, dict[str,
     return breakdowns
 
 
-def _by_field(rows: list[Row], field: str) -> dict[str, list[Row]]:
+def _by_field(rows: list[ScoredExample], field: str) -> dict[str, list[ScoredExample]]:
     return _grouped(rows, [field_value(row.example, field) for row in rows])
 
 
-def _grouped(rows: list[Row], values: list[str]) -> dict[str, list[Row]]:
+def _grouped(rows: list[ScoredExample], values: list[str]) -> dict[str, list[ScoredExample]]:
     if not any(values):
         return {}
     commonest = dict(Counter(values).most_common(MOST_SLICES))
@@ -199,7 +207,9 @@ def _grouped(rows: list[Row], values: list[str]) -> dict[str, list[Row]]:
     return dict(sorted(groups.items(), key=lambda group: group[0].casefold()))
 
 
-def _measure(rows: Sequence[Row], *, real: list[Row], threshold: float, resamples: int, seed: int) -> Slice:
+def _measure(
+    rows: Sequence[ScoredExample], *, real: list[ScoredExample], threshold: float, resamples: int, seed: int
+) -> Slice:
     summary_of = partial(summarise, threshold=threshold, resamples=resamples, seed=seed)
     summary = summary_of(*_columns(rows))
     borrowed = []
@@ -214,15 +224,11 @@ def _measure(rows: Sequence[Row], *, real: list[Row], threshold: float, resample
             caught_at_1_percent=ranked.caught_at_1_percent,
             caught_at_5_percent=ranked.caught_at_5_percent,
         )
-    mixed = [row for row in rows if row.example.label == "mixed"]
-    return Slice(summary, len(mixed), _flagged(mixed, threshold), len(borrowed))
+    mixed = [row.score.probability_fake >= threshold for row in rows if row.example.label == "mixed"]
+    return Slice(summary, len(mixed), share(sum(mixed), len(mixed)), len(borrowed))
 
 
-def _flagged(rows: list[Row], threshold: float) -> Estimate | None:
-    return share(sum(row.score.probability_fake >= threshold for row in rows), len(rows))
-
-
-def _columns(rows: Iterable[Row]) -> tuple[list[bool], list[float]]:
+def _columns(rows: Iterable[ScoredExample]) -> tuple[list[bool], list[float]]:
     classed = [row for row in rows if row.example.is_real or row.example.is_fake]
     return [row.example.is_fake for row in classed], [row.score.probability_fake for row in classed]
 

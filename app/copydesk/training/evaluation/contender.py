@@ -1,0 +1,50 @@
+"""What an evaluation measures: a bundle, or any other detector."""
+
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any, Unpack
+
+from copydesk.bulk.scoring import Job, in_batches
+from copydesk.bulk.workers import score_in_order
+from copydesk.errors import InputError
+from copydesk.files.row import Row
+from copydesk.model.bundle import bundle_id, read_manifest
+from copydesk.model.options import OptionArguments, Options
+from copydesk.training.evaluation.results import Score
+
+
+@dataclass(frozen=True)
+class Contender:
+    """`score` gives a score or an error for each text. The report states `name` and `options`."""
+
+    name: str
+    options: Mapping[str, Any]
+    score: Callable[[list[str]], Iterable[Score | InputError]]
+
+
+def bundle_contender(
+    bundle: Path | None, *, workers: int | None, **options: Unpack[OptionArguments]
+) -> Contender:
+    checked = Options(**options)
+    manifest = read_manifest(bundle)
+    job = Job(bundle, bundle_id(manifest), options)
+    stated = {
+        "checks": checked.checks or "all",
+        "prior": checked.prior or manifest["prior"],
+        "language": checked.language or "detected",
+    }
+    return Contender(job.bundle_name, stated, partial(_scores, job, workers))
+
+
+def _scores(job: Job, workers: int | None, texts: list[str]) -> Iterator[Score | InputError]:
+    # A batch's size is counted from its rows' fields.
+    rows = (Row(text, {"text": text}, "") for text in texts)
+    for scored in score_in_order(job, in_batches(rows), workers=workers):
+        for record in map(json.loads, scored.lines.splitlines()):
+            if "error" in record:
+                yield InputError(**record["error"])
+            else:
+                yield Score(record["probability_fake"], record["confidence"], record["language"])
