@@ -12,7 +12,7 @@ from copydesk import CopydeskError
 from copydesk.bulk.run import classify_files
 from copydesk.bulk.scoring import Batch, Job
 from copydesk.bulk.workers import score_in_order
-from copydesk.files.row import Row
+from copydesk.files.row import InputRow
 
 
 @pytest.fixture
@@ -78,7 +78,7 @@ def test_workers_write_what_one_process_writes(articles, tmp_path):
 
 def test_an_endless_input_is_read_only_a_little_ahead(classifier):
     numbers = count()
-    batches = (Batch([Row("The bridge is open.", {}, str(number))]) for number in numbers)
+    batches = (Batch([InputRow("The bridge is open.", {}, str(number))]) for number in numbers)
     results = score_in_order(Job(None, classifier.info()["bundle"], {}), batches, workers=2)
     assert next(results).tally.rows == 1
     results.close()
@@ -87,4 +87,4 @@ def test_an_endless_input_is_read_only_a_little_ahead(classifier):
 
 def test_a_worker_with_another_bundle_scores_nothing():
     with pytest.raises(CopydeskError, match="same bundle"):
-        list(score_in_order(Job(None, "other-00000000", {}), [Batch([Row("Open.", {}, "a")])]))
+        list(score_in_order(Job(None, "other-00000000", {}), [Batch([InputRow("Open.", {}, "a")])]))

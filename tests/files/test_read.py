@@ -1,8 +1,6 @@
-import bz2
 import gzip
 import io
 import json
-import lzma
 import subprocess
 import sys
 import zipfile
@@ -10,6 +8,7 @@ import zipfile
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from xopen import xopen
 
 from copydesk import InputError
 from copydesk.files.read import read_rows
@@ -17,13 +16,12 @@ from copydesk.files.read import read_rows
 LINES = b"".join(b'{"text": "Story %d."}\n' % number for number in range(3000))
 
 
-@pytest.mark.parametrize(("suffix", "module"), [("gz", gzip), ("xz", lzma), ("bz2", bz2)])
-def test_compressed_files_are_unpacked(read, suffix, module):
-    assert len(read(f"a.jsonl.{suffix}", module.compress(LINES))) == 3000
-
-
-def test_a_cut_archive_ends_in_an_error(read):
-    assert read("a.jsonl.gz", gzip.compress(LINES)[:-200])[-1].error.code == "unreadable_file"
+@pytest.mark.parametrize("suffix", ["gz", "xz", "bz2", "zst"])
+def test_compressed_files_are_unpacked_to_their_last_part(read, suffix):
+    with xopen(file := io.BytesIO(), "wb", format=suffix, threads=0) as packed:
+        packed.write(LINES)
+    assert len(read(f"a.jsonl.{suffix}", file.getvalue() * 2)) == 6000
+    assert read(f"a.jsonl.{suffix}", file.getvalue()[:-20])[-1].error.code == "unreadable_file"
 
 
 def test_archives_that_unpack_out_of_proportion_are_refused(read, tmp_path):

@@ -125,7 +125,9 @@ def _digest(job: Job, batches: list[Batch]) -> str:
     for batch in batches:
         for item in batch.items:
             if isinstance(item, Document):
-                digest.update(repr((item.source, item.format, len(item.data))).encode() + item.data)
+                digest.update(
+                    repr((item.source, item.format, item.fields, len(item.data))).encode() + item.data
+                )
             else:
                 # The text is one of the fields, but which one depends on --text-column.
                 digest.update(json.dumps([item.source, item.text, item.fields, str(item.error)]).encode())

@@ -18,7 +18,7 @@ from copydesk.bulk.scoring import Batch, Job, Scored, Tally, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import CopydeskError, InputError
 from copydesk.files.overwriting import protect_inputs
-from copydesk.files.read import Document, Row, holds_articles, read_file, read_items
+from copydesk.files.read import Document, InputRow, holds_articles, read_file, read_items
 from copydesk.files.terminal import write_table
 from copydesk.files.write import csv_columns, write_csv
 from copydesk.model.bundle import bundle_id, read_manifest
@@ -113,7 +113,7 @@ def _read(inputs: list[Path], output: Path | None, text_column: str | None, tota
             "no_articles", f"No file of a kind that Copydesk reads is in {', '.join(map(str, inputs))}."
         )
     only = first.items[0]
-    if len(inputs) == 1 and isinstance(only, Row) and only.error and only.source == str(inputs[0]):
+    if len(inputs) == 1 and isinstance(only, InputRow) and only.error and only.source == str(inputs[0]):
         # There is nothing to score, so earlier results are not replaced by one error.
         raise InputError(only.error.code, f"{only.source}: {only.error.message}")
     return chain([first], batches)

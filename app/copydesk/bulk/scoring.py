@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from copydesk.errors import BundleError, CopydeskError, InputError
-from copydesk.files.read import Document, Row, as_row
+from copydesk.files.read import Document, InputRow, as_row
 from copydesk.files.terminal import to_table_record
 from copydesk.files.write import to_json_line, to_record
 from copydesk.model.options import OptionArguments
@@ -38,7 +38,7 @@ class Job:
 # Dask logs the arguments of a task that fails, so the articles stay out of the repr.
 @dataclass(frozen=True, repr=False)
 class Batch:
-    items: list[Row | Document]
+    items: list[InputRow | Document]
 
 
 @dataclass
@@ -71,8 +71,8 @@ class Scored:
     tally: Tally
 
 
-def in_batches(items: Iterable[Row | Document]) -> Iterator[Batch]:
-    batch, size = list[Row | Document](), 0
+def in_batches(items: Iterable[InputRow | Document]) -> Iterator[Batch]:
+    batch, size = list[InputRow | Document](), 0
     for item in items:
         batch.append(item)
         size += len(item.data) if isinstance(item, Document) else _size(item)
@@ -83,7 +83,7 @@ def in_batches(items: Iterable[Row | Document]) -> Iterator[Batch]:
         yield Batch(batch)
 
 
-def _size(row: Row) -> int:
+def _size(row: InputRow) -> int:
     return sum(len(value) for value in row.fields.values() if isinstance(value, str))
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import IO
 
 from copydesk.errors import InputError
-from copydesk.files.row import Record
+from copydesk.files.row import RawRow
 from copydesk.files.streams import filled_text_lines, lines_of, text_stream
 
 OPENER = "~~~~~"
@@ -14,17 +14,17 @@ _LABELS = {"1": "real", "0": "ngram"}
 _SENTENCE_MARK = re.compile(r"</?s>")
 
 
-def read_transcripts(stream: IO[bytes]) -> Iterator[Record]:
+def read_transcripts(stream: IO[bytes]) -> Iterator[RawRow]:
     start, sentences = 0, list[str]()
     for number, line in filled_text_lines(lines_of(text_stream(stream))):
         if line.strip() == OPENER:
             if start:
-                yield Record(start, {"text": "\n".join(sentences)})
+                yield RawRow(start, {"text": "\n".join(sentences)})
             start, sentences = number, []
         elif sentence := _SENTENCE_MARK.sub("", line).strip():
             sentences.append(sentence)
     if start:
-        yield Record(start, {"text": "\n".join(sentences)})
+        yield RawRow(start, {"text": "\n".join(sentences)})
 
 
 def labels_beside(path: Path) -> list[str]:

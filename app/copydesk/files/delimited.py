@@ -7,9 +7,9 @@ from itertools import chain, islice
 from typing import IO
 
 from copydesk.files.columns import Column
-from copydesk.files.grid import HEAD_ROWS, Line, filled_lines, find_header, name_cells, no_header
+from copydesk.files.grid import HEAD_ROWS, GridRow, filled_lines, find_header, name_cells, no_header
 from copydesk.files.limits import MAX_ROW_CHARS, MIB
-from copydesk.files.row import UNDECODABLE, Record, is_encodable, json_safe
+from copydesk.files.row import UNDECODABLE, RawRow, is_encodable, json_safe
 from copydesk.files.streams import lines_of, text_stream
 
 # The first occurs in no text: in a table of one column, a comma is part of the article.
@@ -20,7 +20,7 @@ _BAD_QUOTES = 'A quoted cell does not end properly. Close it, and write each quo
 csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
 
 
-def read_delimited(stream: IO[bytes], column: Column) -> Iterator[Record]:
+def read_delimited(stream: IO[bytes], column: Column) -> Iterator[RawRow]:
     lines = lines_of(text_stream(stream))
     opening = _opening(lines)
     heads = {separator: _head(opening, separator) for separator in _SEPARATORS}
@@ -49,15 +49,15 @@ def _opening(lines: Iterator[str]) -> list[str]:
     return opening
 
 
-def _head(opening: list[str], separator: str) -> list[Line]:
+def _head(opening: list[str], separator: str) -> list[GridRow]:
     return list(islice(filled_lines(_split(opening, separator)), HEAD_ROWS))
 
 
-def _narrowest_of_first_rows(head: list[Line]) -> list[int]:
+def _narrowest_of_first_rows(head: list[GridRow]) -> list[int]:
     return [len(line.cells) for line in head if not line.fault][:5]
 
 
-def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
+def _split(lines: Iterable[str], separator: str) -> Iterator[GridRow]:
     """The rows. A quote left open spoils its own row and not those after it."""
     source = iter(lines)
     taken: list[str] = []
@@ -73,7 +73,7 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
         may_give_back = not again
         reader = csv.reader(iter(next_line, ""), delimiter=separator, skipinitialspace=True, strict=True)
         try:
-            row = Line(number, next(reader))
+            row = GridRow(number, next(reader))
         except StopIteration:
             return
         except csv.Error:
@@ -82,15 +82,15 @@ def _split(lines: Iterable[str], separator: str) -> Iterator[Line]:
                 del taken[1:]
             row = _unquoted(number, taken, separator)
         if not all(map(is_encodable, taken)):
-            row = Line(number, json_safe(row.cells), UNDECODABLE)
+            row = GridRow(number, json_safe(row.cells), UNDECODABLE)
         number += len(taken)
         taken.clear()
         yield row
 
 
-def _unquoted(number: int, lines: list[str], separator: str) -> Line:
+def _unquoted(number: int, lines: list[str], separator: str) -> GridRow:
     cells = lines[0].rstrip("\r\n").split(separator)
     if len(lines) > 1:
-        return Line(number, cells, f"{_BAD_QUOTES} It runs on to line {number + len(lines) - 1}.")
+        return GridRow(number, cells, f"{_BAD_QUOTES} It runs on to line {number + len(lines) - 1}.")
     # Many programs write TSV with no quoting, and many articles open with a quotation.
-    return Line(number, cells, None if separator == "\t" else _BAD_QUOTES)
+    return GridRow(number, cells, None if separator == "\t" else _BAD_QUOTES)

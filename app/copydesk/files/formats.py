@@ -23,15 +23,19 @@ TABLES = {
     "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet", ".pq"),
 }
+# Files that hold documents.
+CONTAINERS = {"warc": (".warc", ".wet")}
 # These hold articles too, so in a folder they get an error instead of being passed over.
 UNREAD_TABLES = (".xls", ".xlsb", ".ods", ".numbers")
 UNREAD = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "Save it as .docx or plain text."),
     **dict.fromkeys(UNREAD_TABLES, "Save it as .xlsx or CSV."),
-    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar", ".zst"), "Unpack it first."),
+    **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar"), "Unpack it first."),
 }
-_PACKED = (".gz", ".xz", ".bz2")
-_BY_SUFFIX = {suffix: name for name, suffixes in (DOCUMENTS | TABLES).items() for suffix in suffixes}
+COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
+_BY_SUFFIX = {
+    suffix: name for name, suffixes in (DOCUMENTS | TABLES | CONTAINERS).items() for suffix in suffixes
+}
 _HTML = re.compile(
     r"(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|article|main|div|h1|p)\b", re.I
 )
@@ -41,7 +45,7 @@ _JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{|\[\s*"(\\.|[^"\\])*("\s*(,|\]\s*$)
 def split_name(name: str) -> tuple[str, str]:
     """'News.JSONL.gz' gives ('News', '.jsonl')."""
     path = PurePath(name)
-    if path.suffix.lower() in _PACKED:
+    if path.suffix.lower() in COMPRESSIONS:
         path = path.with_suffix("")
     return path.stem, path.suffix.lower()
 
@@ -55,6 +59,8 @@ def format_of_text(opening: str, column: Column) -> str:
     opening = opening.lstrip()
     if opening.startswith("~~~~~"):
         return "cmu"
+    if opening.startswith("WARC/1."):
+        return "warc"
     if _JSON.match(opening):
         return "json"
     if _HTML.match(opening):

@@ -7,13 +7,13 @@ from typing import Any, NamedTuple
 from copydesk.errors import InputError
 from copydesk.files.columns import Column
 from copydesk.files.limits import MAX_COLUMNS, without_empty
-from copydesk.files.row import Record
+from copydesk.files.row import RawRow
 
 # How many rows that hold something are searched for the header.
 HEAD_ROWS = 50
 
 
-class Line(NamedTuple):
+class GridRow(NamedTuple):
     number: int
     cells: Sequence[Any]
     fault: str | None = None
@@ -27,18 +27,18 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
 
 
-def filled_lines(lines: Iterable[Line]) -> Iterator[Line]:
+def filled_lines(lines: Iterable[GridRow]) -> Iterator[GridRow]:
     return without_empty(lines, lambda line: line.fault is None and all(map(is_blank, line.cells)))
 
 
-def find_header(head: Sequence[Line], column: Column) -> int | None:
+def find_header(head: Sequence[GridRow], column: Column) -> int | None:
     """The index of the row that names the text column, under any title or notes."""
     found = [index for index in range(len(head)) if _heads_articles(head, index, column)]
     # A title may be the one word "Article" too, so the widest row wins.
     return max(found, key=lambda index: len(head[index].filled), default=None)
 
 
-def _heads_articles(head: Sequence[Line], index: int, column: Column) -> bool:
+def _heads_articles(head: Sequence[GridRow], index: int, column: Column) -> bool:
     names = set(column.candidates(head[index].filled))
     if not names or all(len(line.filled) < len(head[index].filled) for line in head[:index]):
         return bool(names)
@@ -48,12 +48,12 @@ def _heads_articles(head: Sequence[Line], index: int, column: Column) -> bool:
     return 2 * sum(" " in str(cell).strip() for cell in below) > len(below)
 
 
-def no_header(head: Sequence[Line], column: Column) -> InputError:
+def no_header(head: Sequence[GridRow], column: Column) -> InputError:
     """The error for a table without a text column, which lists the likeliest header."""
     return column.not_found(max((line.filled for line in head), key=len, default=[]))
 
 
-def name_cells(header: Line, lines: Iterable[Line], *, ragged_is_fault: bool) -> Iterator[Record]:
+def name_cells(header: GridRow, lines: Iterable[GridRow], *, ragged_is_fault: bool) -> Iterator[RawRow]:
     """The rows under `header`. A cell without a heading is kept as `column_N`."""
     if len(header.cells) > MAX_COLUMNS:
         raise InputError("file_too_large", f"The table has over {MAX_COLUMNS:,} columns, the limit.")
@@ -73,7 +73,7 @@ def name_cells(header: Line, lines: Iterable[Line], *, ragged_is_fault: bool) ->
                         f"This row has {len(line.cells)} cells and the header has {len(names)}. "
                         "Put a text that holds the separator in double quotes."
                     )
-        yield Record(line.number, fields, fault)
+        yield RawRow(line.number, fields, fault)
 
 
 def _distinct(cells: Sequence[Any]) -> list[str | None]:

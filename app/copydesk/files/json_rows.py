@@ -8,14 +8,14 @@ from typing import IO, Any
 from copydesk.errors import InputError
 from copydesk.files.columns import Column
 from copydesk.files.limits import MAX_WHOLE_BYTES, too_large
-from copydesk.files.row import UNDECODABLE, Record, is_encodable, json_safe
+from copydesk.files.row import UNDECODABLE, RawRow, is_encodable, json_safe
 from copydesk.files.streams import filled_text_lines, lines_of, text_stream
 
 # Not strict: a raw tab inside a string has only one meaning.
 _DECODER = json.JSONDecoder(strict=False)
 
 
-def read_json(stream: IO[bytes], column: Column, *, named_lines: bool) -> Iterator[Record]:
+def read_json(stream: IO[bytes], column: Column, *, named_lines: bool) -> Iterator[RawRow]:
     text = text_stream(stream)
     number, first = next(filled_text_lines(iter(lambda: text.readline(MAX_WHOLE_BYTES + 1), "")), (0, ""))
     if not first:
@@ -29,7 +29,7 @@ def read_json(stream: IO[bytes], column: Column, *, named_lines: bool) -> Iterat
         yield from _parse(at, line, column, may_wrap=at == number)
 
 
-def _read_document(whole: str, column: Column) -> Iterator[Record]:
+def _read_document(whole: str, column: Column) -> Iterator[RawRow]:
     if len(whole) > MAX_WHOLE_BYTES:
         raise too_large("The JSON file", MAX_WHOLE_BYTES, "Use JSON Lines, which has no limit.")
     if not is_encodable(whole):
@@ -44,13 +44,13 @@ def _read_document(whole: str, column: Column) -> Iterator[Record]:
         yield _record(number, item, column)
 
 
-def _parse(number: int, line: str, column: Column, *, may_wrap: bool = False) -> list[Record]:
+def _parse(number: int, line: str, column: Column, *, may_wrap: bool = False) -> list[RawRow]:
     if not is_encodable(line):
-        return [Record(number, {}, UNDECODABLE)]
+        return [RawRow(number, {}, UNDECODABLE)]
     try:
         value = _DECODER.decode(line)
     except (ValueError, RecursionError) as error:
-        return [Record(number, {}, _not_json("This line", error, within_line=True))]
+        return [RawRow(number, {}, _not_json("This line", error, within_line=True))]
     if may_wrap and (items := _wrapped(value, column)):
         return [_record(place, item, column) for place, item in enumerate(items, 1)]
     return [_record(number, value, column)]
@@ -69,15 +69,15 @@ def _wrapped(value: Any, column: Column) -> list[Any]:
     return lists[0] if len(lists) == 1 else []
 
 
-def _record(number: int, value: Any, column: Column) -> Record:
+def _record(number: int, value: Any, column: Column) -> RawRow:
     if isinstance(value, str):
         value = {column.given or "text": value}
     if not isinstance(value, dict):
-        return Record(number, {}, 'This row is not an object such as {"text": "..."}.')
+        return RawRow(number, {}, 'This row is not an object such as {"text": "..."}.')
     try:
-        return Record(number, json_safe(value))
+        return RawRow(number, json_safe(value))
     except ValueError as error:
-        return Record(number, {}, f"This row cannot be read: {error}.")
+        return RawRow(number, {}, f"This row cannot be read: {error}.")
 
 
 def _not_json(what: str, error: Exception, *, within_line: bool = False) -> str:

@@ -11,7 +11,7 @@ from copydesk.files.cmu import OPENER, labels_beside
 from copydesk.files.columns import Column, by_folded_name, fold, text_column_named
 from copydesk.files.example import LABELS, Example
 from copydesk.files.grid import HEAD_ROWS, is_blank
-from copydesk.files.read import Document, Row, read_file
+from copydesk.files.read import Document, InputRow, read_file
 
 _WORDS = {
     **{label: label for label in LABELS},
@@ -75,7 +75,7 @@ def _is_cmu_labels(path: Path) -> bool:
     )
 
 
-def _good_rows(path: Path, text_column: str | None) -> Iterator[tuple[str, Row]]:
+def _good_rows(path: Path, text_column: str | None) -> Iterator[tuple[str, InputRow]]:
     where = str(path)
     try:
         for row in read_file(path, text_column=None if _is_cmu(path) else text_column):
@@ -89,7 +89,7 @@ def _good_rows(path: Path, text_column: str | None) -> Iterator[tuple[str, Row]]
         raise InputError(error.code, f"{where}: {error.message}") from None
 
 
-def _cmu_examples(path: Path, rows: Iterator[tuple[str, Row]]) -> Iterator[Example]:
+def _cmu_examples(path: Path, rows: Iterator[tuple[str, InputRow]]) -> Iterator[Example]:
     labels = labels_beside(path)
     for number, (article, label) in enumerate(zip_longest(rows, labels), 1):
         if article is None or label is None:
@@ -100,7 +100,7 @@ def _cmu_examples(path: Path, rows: Iterator[tuple[str, Row]]) -> Iterator[Examp
 
 
 def _examples(
-    path: Path, rows: Iterator[tuple[str, Row]], text_column: str | None, label: Column
+    path: Path, rows: Iterator[tuple[str, InputRow]], text_column: str | None, label: Column
 ) -> Iterator[Example]:
     head = list(islice(rows, HEAD_ROWS))
     names = {fold(name): name for _, row in reversed(head) for name in row.fields}.values()
@@ -127,7 +127,7 @@ def _examples(
         )
 
 
-def _check_sense(column: str, head: list[Row]) -> None:
+def _check_sense(column: str, head: list[InputRow]) -> None:
     """True means real under 'label', but might mean fake under a name such as 'hoax'."""
     values = [by_folded_name(row.fields, column) for row in head]
     is_known = Column("label", _LABEL_NAMES).candidates([column])

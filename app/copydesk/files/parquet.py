@@ -8,13 +8,13 @@ import pyarrow.parquet as pq
 
 from copydesk.files.columns import Column
 from copydesk.files.limits import MIB, check_unpacked
-from copydesk.files.row import Record, json_safe
+from copydesk.files.row import RawRow, json_safe
 from copydesk.files.streams import seekable
 
 _BATCH_ROWS = 64
 
 
-def read_parquet(stream: IO[bytes], column: Column, ceiling: int | None) -> Iterator[Record]:
+def read_parquet(stream: IO[bytes], column: Column, ceiling: int | None) -> Iterator[RawRow]:
     # With a buffer and no read-ahead, a row group is streamed instead of being loaded whole.
     table = pq.ParquetFile(seekable(stream), buffer_size=MIB, pre_buffer=False)
     text_name = column.find(table.schema_arrow.names)
@@ -34,7 +34,7 @@ def read_parquet(stream: IO[bytes], column: Column, ceiling: int | None) -> Iter
         }
         for cells in zip(*columns.values(), strict=True):
             number += 1
-            yield Record(number, json_safe(dict(zip(columns, cells, strict=True))))
+            yield RawRow(number, json_safe(dict(zip(columns, cells, strict=True))))
 
 
 def _values(array: pa.Array, *, is_text: bool) -> list[object]:

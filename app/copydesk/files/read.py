@@ -3,8 +3,7 @@
 import io
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import dataclass, field
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
@@ -14,42 +13,25 @@ from copydesk.files import formats
 from copydesk.files.cmu import read_transcripts
 from copydesk.files.columns import Column, by_folded_name, fold, text_column_named
 from copydesk.files.delimited import read_delimited
+from copydesk.files.documents import Document
 from copydesk.files.grid import HEAD_ROWS, is_blank
 from copydesk.files.json_rows import read_json
 from copydesk.files.limits import MAX_DOCUMENT_BYTES, MAX_UPLOAD_UNPACKED_BYTES
-from copydesk.files.row import Record, Row, json_safe
-from copydesk.files.streams import decode, peek, read_whole, seekable, unpacked, zip_names
+from copydesk.files.row import InputRow, RawRow, json_safe
+from copydesk.files.streams import as_input_error, decode, peek, read_whole, seekable, unpacked, zip_names
 
-__all__ = ["Document", "Row", "read_file", "read_items", "read_rows", "read_upload"]
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A file that is one article. Extracting its text costs more than scoring it, so workers do that."""
-
-    source: str
-    format: str
-    data: bytes = field(repr=False)
-
-    def to_row(self) -> Row:
-        from copydesk.files.documents import extract_text
-
-        try:
-            with _as_input_error():
-                return Row(extract_text(self.data, self.format), {}, self.source)
-        except InputError as error:
-            return Row(None, {}, self.source, error)
+__all__ = ["Document", "InputRow", "read_file", "read_items", "read_rows", "read_upload"]
 
 
-def read_rows(paths: Iterable[Path | str], *, text_column: str | None = None) -> Iterator[Row]:
+def read_rows(paths: Iterable[Path | str], *, text_column: str | None = None) -> Iterator[InputRow]:
     """The articles in files and folders, in order and lazily. `-` is standard input.
 
-    A bad row or file becomes a Row with an error. A path that does not exist raises InputError.
+    A bad row or file becomes a InputRow with an error. A path that does not exist raises InputError.
     """
     return map(as_row, read_items(paths, text_column=text_column))
 
 
-def read_upload(name: str, data: bytes, *, text_column: str | None = None) -> Iterator[Row]:
+def read_upload(name: str, data: bytes, *, text_column: str | None = None) -> Iterator[InputRow]:
     """As `read_rows`, for one file in memory."""
     items = _read(name, lambda: io.BytesIO(data), text_column_named(text_column), MAX_UPLOAD_UNPACKED_BYTES)
     return map(as_row, _error_as_row(name, items))
@@ -60,7 +42,7 @@ def read_items(
     *,
     text_column: str | None = None,
     wanted: Callable[[Path], bool] | None = None,
-) -> Iterator[Row | Document]:
+) -> Iterator[InputRow | Document]:
     """As `read_rows`, with documents not yet extracted. `wanted` picks the files of a folder."""
     named = [Path(path) for path in paths]
     formats.check_exist(named)
@@ -70,7 +52,7 @@ def read_items(
     )
 
 
-def read_file(path: Path, *, text_column: str | None = None) -> Iterator[Row | Document]:
+def read_file(path: Path, *, text_column: str | None = None) -> Iterator[InputRow | Document]:
     """The articles of one file. Raises InputError if the file as a whole is bad."""
 
     def opened() -> AbstractContextManager[IO[bytes]]:
@@ -83,49 +65,44 @@ def holds_articles(path: Path) -> bool:
     return formats.format_by_name(path.name) is not None or formats.split_name(path.name)[1] in formats.UNREAD
 
 
-def as_row(item: Row | Document) -> Row:
+def as_row(item: InputRow | Document) -> InputRow:
     return item.to_row() if isinstance(item, Document) else item
 
 
-def _error_as_row(name: str, items: Iterator[Row | Document]) -> Iterator[Row | Document]:
+def _error_as_row(name: str, items: Iterator[InputRow | Document]) -> Iterator[InputRow | Document]:
     try:
         yield from items
     except InputError as error:
-        yield Row(None, {}, json_safe(name), error)
-
-
-@contextmanager
-def _as_input_error() -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    # The libraries behind the formats raise all manner of errors at a damaged file.
-    except Exception as error:
-        if isinstance(error, ImportError | MemoryError):
-            raise
-        cause = (
-            getattr(error, "strerror", None) or f"it is damaged, or not what its name says ({error!s:.100})"
-        )
-        raise InputError("unreadable_file", f"The file cannot be read: {cause}.") from error
+        yield InputRow(None, {}, json_safe(name), error)
 
 
 def _read(
     name: str, opened: Callable[[], AbstractContextManager[IO[bytes]]], column: Column, ceiling: int | None
-) -> Iterator[Row | Document]:
+) -> Iterator[InputRow | Document]:
     name = json_safe(name)
-    with _as_input_error(), opened() as packed:
+    with as_input_error(), opened() as packed:
         form, stream = _identify(name, unpacked(packed, ceiling), column)
         if form in formats.DOCUMENTS:
             yield Document(name, form, read_whole(stream, MAX_DOCUMENT_BYTES))
             return
         empty = True
-        for sheet, records in _tables(form, stream, column, ceiling):
-            for row in _rows(f"{name}[{sheet}]" if sheet else name, records, column):
-                empty = False
-                yield row
+        for item in _articles(name, form, stream, column, ceiling):
+            empty = False
+            yield item
         if empty:
             raise InputError("empty_file", "The file has no rows of articles.")
+
+
+def _articles(
+    name: str, form: str, stream: IO[bytes], column: Column, ceiling: int | None
+) -> Iterator[InputRow | Document]:
+    if form == "warc":
+        from copydesk.files.warc import read_archive
+
+        yield from read_archive(name, stream)
+        return
+    for sheet, records in _tables(form, stream, column, ceiling):
+        yield from _rows(f"{name}[{sheet}]" if sheet else name, records, column)
 
 
 def _identify(name: str, stream: IO[bytes], column: Column) -> tuple[str, IO[bytes]]:
@@ -159,7 +136,7 @@ def _identify(name: str, stream: IO[bytes], column: Column) -> tuple[str, IO[byt
 
 def _tables(
     form: str, stream: IO[bytes], column: Column, ceiling: int | None
-) -> Iterable[tuple[str, Iterator[Record]]]:
+) -> Iterable[tuple[str, Iterator[RawRow]]]:
     if form == "xlsx":
         from copydesk.files.workbook import read_sheets
 
@@ -175,8 +152,8 @@ def _tables(
     return [("", read_json(stream, column, named_lines=form == "jsonl"))]
 
 
-def _rows(source: str, records: Iterator[Record], column: Column) -> Iterator[Row]:
-    head: list[Record] = []
+def _rows(source: str, records: Iterator[RawRow], column: Column) -> Iterator[InputRow]:
+    head: list[RawRow] = []
     try:
         head.extend(islice(records, HEAD_ROWS))
     except Exception as damage:
@@ -186,7 +163,7 @@ def _rows(source: str, records: Iterator[Record], column: Column) -> Iterator[Ro
     for number, fields, fault in chain(head, records):
         text = by_folded_name(fields, name)
         if fault is None and isinstance(text, str) and not is_blank(text):
-            yield Row(text, fields, f"{source}:{number}")
+            yield InputRow(text, fields, f"{source}:{number}", None, number)
             continue
         if fault is not None:
             error = InputError("bad_row", fault)
@@ -194,10 +171,10 @@ def _rows(source: str, records: Iterator[Record], column: Column) -> Iterator[Ro
             error = InputError("no_words", f"This row has nothing in its column {name!r}.")
         else:
             error = InputError("invalid_text", f"This row's {name!r} is {text!r:.40}, which is not text.")
-        yield Row(None, fields, f"{source}:{number}", error)
+        yield InputRow(None, fields, f"{source}:{number}", error, number)
 
 
-def _text_name(head: list[Record], column: Column) -> str:
+def _text_name(head: list[RawRow], column: Column) -> str:
     """One column for the whole table: a row that lacks it must not be judged by its summary instead."""
     names = list(dict.fromkeys(name for record in head for name in record.fields))
     found = column.candidates(names)
@@ -209,6 +186,6 @@ def _text_name(head: list[Record], column: Column) -> str:
     return column.find(names) if names else column.given or "text"
 
 
-def _raising(error: Exception) -> Iterator[Record]:
+def _raising(error: Exception) -> Iterator[RawRow]:
     yield from ()
     raise error

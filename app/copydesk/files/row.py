@@ -13,20 +13,22 @@ UNDECODABLE = "This row is in another encoding than the start of the file. Save 
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class InputRow:
     """One article. `text` is None exactly when `error` says why it could not be read.
 
     `fields` holds all of a table row's columns, as JSON values, and is empty for a document.
-    `source` is the file's name, and for a table `name:number`, with the line or row that an editor shows.
+    `source` is the file's name, and for a table `name:number`, where `number` is the line or row that an
+    editor shows.
     """
 
     text: str | None
     fields: dict[str, Any]
     source: str
     error: InputError | None = None
+    number: int | None = None
 
 
-class Record(NamedTuple):
+class RawRow(NamedTuple):
     """A table's row before its text column is known. `fault` says what is wrong with it, if anything."""
 
     number: int

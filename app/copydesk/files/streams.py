@@ -1,15 +1,15 @@
 """Bytes on their way to a reader: looking ahead, unpacking, and decoding."""
 
-import bz2
-import gzip
 import io
-import lzma
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from typing import IO, Any
 
 import chardet
+from xopen import xopen
 
+from copydesk.errors import InputError
 from copydesk.files.limits import (
     MAX_ROW_CHARS,
     MAX_WHOLE_BYTES,
@@ -18,12 +18,6 @@ from copydesk.files.limits import (
     too_large,
     without_empty,
 )
-
-_UNPACKERS: dict[tuple[bytes, ...], Callable[..., Any]] = {
-    (b"\x1f\x8b",): gzip.open,
-    (b"\xfd7zXZ\x00",): lzma.open,
-    tuple(b"BZh%d1AY&SY" % level for level in range(1, 10)): bz2.open,
-}
 
 # One code page for each script. With a second Latin one on offer, a lone ñ is sometimes read as ń.
 _ENCODINGS = (
@@ -63,14 +57,28 @@ def peek(stream: IO[bytes], size: int) -> tuple[bytes, IO[bytes]]:
 
 
 def unpacked(stream: IO[bytes], ceiling: int | None) -> IO[bytes]:
-    """The contents of a gzip, xz or bzip2 stream, or any other stream as it is."""
+    """The contents of a gzip, xz, bzip2 or Zstandard stream, or any other stream as it is."""
     head, stream = peek(stream, 10)
-    unpack = next((unpack for magic, unpack in _UNPACKERS.items() if head.startswith(magic)), None)
-    if unpack is None:
+    # xopen gives back what is not compressed. Trying it on the head alone leaves a plain file seekable.
+    if xopen(probe := io.BytesIO(head), "rb", threads=0) is probe:
         return stream
     packed = _Relay(stream)
-    contents = _Relay(unpack(packed), watch=lambda size: check_unpacked(size, packed.given, ceiling))
-    return io.BufferedReader(contents, 1 << 16)
+    contents = xopen(io.BufferedReader(packed), "rb", threads=0)
+    watched = _Relay(contents, watch=lambda size: check_unpacked(size, packed.given, ceiling))
+    return io.BufferedReader(watched, 1 << 16)
+
+
+@contextmanager
+def as_input_error() -> Iterator[None]:
+    """The libraries behind the formats raise all manner of errors at a damaged file."""
+    try:
+        yield
+    except (InputError, ImportError, MemoryError):
+        raise
+    except Exception as error:
+        # A library's own message may quote the file.
+        cause = getattr(error, "strerror", None) or "it is damaged, or not what its name says"
+        raise InputError("unreadable_file", f"The file cannot be read: {cause}.") from error
 
 
 def read_whole(stream: IO[bytes], limit: int) -> bytes:

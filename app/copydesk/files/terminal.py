@@ -9,7 +9,7 @@ from rich.text import Text
 
 from copydesk.errors import CopydeskError
 from copydesk.files.columns import by_folded_name
-from copydesk.files.row import Row
+from copydesk.files.row import InputRow
 from copydesk.files.write import to_record
 from copydesk.model.options import FEW_WORDS
 from copydesk.model.verdict import Verdict
@@ -22,9 +22,9 @@ _SHOWN_FEATURES = 5
 _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
-def to_table_record(row: Row, result: Verdict | CopydeskError) -> dict[str, Any]:
+def to_table_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
     """What `write_table` shows of a row."""
-    record = to_record(Row(row.text, {}, row.source), result)
+    record = to_record(InputRow(row.text, {}, row.source), result)
     title = by_folded_name(row.fields, "title") or by_folded_name(row.fields, "headline")
     return record | {"opening": str(title or row.text or "")[:_OPENING_CHARS]}
 

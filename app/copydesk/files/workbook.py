@@ -10,9 +10,9 @@ import openpyxl
 from openpyxl.utils.escape import unescape
 
 from copydesk.files.columns import Column
-from copydesk.files.grid import HEAD_ROWS, Line, filled_lines, find_header, name_cells, no_header
+from copydesk.files.grid import HEAD_ROWS, GridRow, filled_lines, find_header, name_cells, no_header
 from copydesk.files.limits import MAX_WORKBOOK_BYTES
-from copydesk.files.row import Record, json_safe
+from copydesk.files.row import RawRow, json_safe
 from copydesk.files.streams import check_zip, seekable
 
 # openpyxl warns of styles and extensions that it would drop on saving, and nothing is saved here.
@@ -21,7 +21,7 @@ warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
 
 def read_sheets(
     stream: IO[bytes], column: Column, ceiling: int | None
-) -> Iterator[tuple[str, Iterator[Record]]]:
+) -> Iterator[tuple[str, Iterator[RawRow]]]:
     """Each table with its sheet's name, which is empty when the workbook has only one table."""
     stream = seekable(stream)
     check_zip(stream, ceiling or MAX_WORKBOOK_BYTES)
@@ -43,10 +43,12 @@ def read_sheets(
             yield title if len(tables) > 1 else "", records
 
 
-def _lines(sheet: Any) -> Iterator[Line]:
+def _lines(sheet: Any) -> Iterator[GridRow]:
     # Some programs declare too small a size for the sheet, and openpyxl would stop there.
     sheet.reset_dimensions()
     rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    for number, cells, _ in filled_lines(Line(number, cells) for number, cells in rows):
+    for number, cells, _ in filled_lines(GridRow(number, cells) for number, cells in rows):
         # Excel stores a carriage return as _x000D_.
-        yield Line(number, [json_safe(unescape(cell) if isinstance(cell, str) else cell) for cell in cells])
+        yield GridRow(
+            number, [json_safe(unescape(cell) if isinstance(cell, str) else cell) for cell in cells]
+        )

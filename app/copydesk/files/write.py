@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import IO, Any
 
 from copydesk.errors import CopydeskError
-from copydesk.files.row import Row
+from copydesk.files.row import InputRow
 from copydesk.model.options import KINDS
 from copydesk.model.verdict import Verdict
 
@@ -26,7 +26,7 @@ _NUMBER = re.compile(r"[+-]\d+([.,]\d+)*([eE][+-]?\d+)?")
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
-def to_record(row: Row, result: Verdict | CopydeskError) -> dict[str, Any]:
+def to_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
     """`source`, the row's own columns, and then the verdict or an `error`, as the HTTP service gives them.
 
     A column with one of our names gets the prefix `input_`. An explained document gains its extracted `text`.
@@ -40,8 +40,8 @@ def to_record(row: Row, result: Verdict | CopydeskError) -> dict[str, Any]:
         record[name] = value
     if isinstance(result, CopydeskError):
         return record | {"error": result.to_dict()}
-    if result.passages is not None and not row.fields:
-        record["text"] = row.text
+    if result.passages is not None and row.text not in row.fields.values():
+        record.setdefault("text", row.text)
     return record | result.to_dict()
 
 

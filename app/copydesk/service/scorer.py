@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from copydesk.errors import CopydeskError, InputError
 from copydesk.files.read import read_upload
-from copydesk.files.row import Row
+from copydesk.files.row import InputRow
 from copydesk.files.write import render_csv, to_record
 from copydesk.model.classifier import Classifier
 from copydesk.model.verdict import Verdict
@@ -66,7 +66,7 @@ class Scorer:
 
     def split_file(self, body: Body, name: str, text_column: str | None, options: Fields) -> list[Slice]:
         self._checked(options)
-        rows: list[Row] = []
+        rows: list[InputRow] = []
         size = 0
         for row in islice(read_upload(name, body.read(), text_column=text_column), self._setup.max_batch + 1):
             rows.append(row)
@@ -79,7 +79,7 @@ class Scorer:
         return list(cut(rows, [len(row.text or "") for row in rows], workers=self._setup.workers))
 
     def score_rows(self, packed: bytes, options: Fields, for_csv: bool) -> Scored:
-        rows: list[Row] = pickle.loads(packed)
+        rows: list[InputRow] = pickle.loads(packed)
         scored, results = self._score([Job(row.text or "", options, {}, row.error) for row in rows])
         if for_csv:
             return scored._replace(rows=pickle.dumps(list(map(to_record, rows, results))))

@@ -10,7 +10,7 @@ from typing import Any, Unpack
 from copydesk.bulk.scoring import Job, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import InputError
-from copydesk.files.row import Row
+from copydesk.files.row import InputRow
 from copydesk.model.bundle import bundle_id, read_manifest
 from copydesk.model.options import OptionArguments, Options
 from copydesk.training.evaluation.results import Score
@@ -41,7 +41,7 @@ def bundle_contender(
 
 def _scores(job: Job, workers: int | None, texts: list[str]) -> Iterator[Score | InputError]:
     # A batch's size is counted from its rows' fields.
-    rows = (Row(text, {"text": text}, "") for text in texts)
+    rows = (InputRow(text, {"text": text}, "") for text in texts)
     for scored in score_in_order(job, in_batches(rows), workers=workers):
         for record in map(json.loads, scored.lines.splitlines()):
             if "error" in record:
