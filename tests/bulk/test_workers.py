@@ -1,7 +1,9 @@
+import os
 import socket
 import subprocess
 import sys
 from itertools import count
+from types import SimpleNamespace
 
 import dask
 import psutil
@@ -10,9 +12,10 @@ from distributed import Client
 
 from copydesk import CopydeskError
 from copydesk.bulk.run import classify_files
-from copydesk.bulk.scoring import Batch, Job
-from copydesk.bulk.workers import score_in_order
+from copydesk.bulk.scoring import Batch, RunSettings
+from copydesk.bulk.workers import map_in_order, score_in_order
 from copydesk.files.row import InputRow
+from copydesk.scoring.rows import PinnedBundle
 
 
 @pytest.fixture
@@ -61,12 +64,18 @@ def test_an_address_without_a_scheduler_is_named(articles, output):
             classify_files([articles(1)], output, scheduler=f"127.0.0.1:{closed.getsockname()[1]}")
 
 
-def test_a_local_worker_that_dies_stops_the_run_with_its_parts_kept(output, start_run):
+def test_a_local_worker_that_dies_is_replaced(start_run, written):
     run = start_run("--workers", "2")
     children = psutil.Process(run.process.pid).children()
-    next(child for child in children if "spawn_main" in str(child.cmdline())).kill()
-    assert "[workers_lost]" in run.finish()
-    assert any(output.parent.glob("*.parts/0*.part"))
+    next(child for child in children if "--process-name" in child.cmdline()).kill()
+    assert "900 articles" in run.finish()
+    assert written() == list(range(run.rows))
+
+
+def test_a_batch_that_kills_its_workers_stops_the_run():
+    with pytest.raises(CopydeskError, match="goes on where it stopped") as caught:
+        list(map_in_order(os._exit, [1], SimpleNamespace(info=dict), workers=2))
+    assert caught.value.code == "workers_lost"
 
 
 def test_workers_write_what_one_process_writes(articles, tmp_path):
@@ -76,15 +85,10 @@ def test_workers_write_what_one_process_writes(articles, tmp_path):
     assert (tmp_path / "1.csv").read_bytes() == (tmp_path / "2.csv").read_bytes()
 
 
-def test_an_endless_input_is_read_only_a_little_ahead(classifier):
+def test_an_endless_input_is_read_only_a_little_ahead():
     numbers = count()
     batches = (Batch([InputRow("The bridge is open.", {}, str(number))]) for number in numbers)
-    results = score_in_order(Job(None, classifier.info()["bundle"], {}), batches, workers=2)
+    results = score_in_order(RunSettings(PinnedBundle.at()), batches, workers=2)
     assert next(results).tally.rows == 1
     results.close()
     assert next(numbers) < 20
-
-
-def test_a_worker_with_another_bundle_scores_nothing():
-    with pytest.raises(CopydeskError, match="same bundle"):
-        list(score_in_order(Job(None, "other-00000000", {}), [Batch([InputRow("Open.", {}, "a")])]))

@@ -1,6 +1,6 @@
 """Finished work on disk, so that a killed run goes on where it stopped.
 
-A part is named by a digest of the job and of the rows in it. So it is used again only when it would come
+A part is named by a digest of the settings and of the rows in it. So it is used again only when it would come
 out the same, whatever has happened to the files, the options or the bundle. There is no other state.
 """
 
@@ -17,7 +17,7 @@ from typing import IO
 
 import filelock
 
-from copydesk.bulk.scoring import Batch, Job, Scored, Tally
+from copydesk.bulk.scoring import Batch, RowCounts, RunSettings, Scored
 from copydesk.errors import CopydeskError
 from copydesk.files.read import Document
 
@@ -38,10 +38,10 @@ class Parts:
 
     def fill(
         self,
-        job: Job,
+        settings: RunSettings,
         batches: Iterable[Batch],
         score: Callable[[Iterable[Batch]], Iterable[Scored]],
-        count: Callable[[Tally], None],
+        count: Callable[[RowCounts], None],
     ) -> None:
         """Scores the batches of the parts that are missing. `count` hears of every row, old or new."""
         unfinished: deque[tuple[str, int]] = deque()
@@ -49,7 +49,7 @@ class Parts:
         def missing() -> Iterator[Batch]:
             source = iter(batches)
             while group := list(islice(source, PART_BATCHES)):
-                name = f"{len(self._names):07}-{_digest(job, group)}.part"
+                name = f"{len(self._names):07}-{_digest(settings, group)}.part"
                 self._names.append(name)
                 if (self._folder / name).exists():
                     count(self._earlier_tally(name))
@@ -84,16 +84,16 @@ class Parts:
         draft.replace(path)
 
     def _save(self, name: str, batches: list[Scored]) -> None:
-        tally = Tally()
+        tally = RowCounts()
         for scored in batches:
             tally.add(scored.tally)
         with self.replacing(self._folder / name) as part:
             part.write(json.dumps(asdict(tally)).encode() + b"\n")
             part.writelines(scored.lines for scored in batches)
 
-    def _earlier_tally(self, name: str) -> Tally:
+    def _earlier_tally(self, name: str) -> RowCounts:
         with (self._folder / name).open("rb") as part:
-            tally = Tally(**json.loads(part.readline()))
+            tally = RowCounts(**json.loads(part.readline()))
         tally.resumed = tally.rows
         return tally
 
@@ -120,8 +120,8 @@ def parts_for(output: Path) -> Iterator[Parts]:
                 folder.rmdir()
 
 
-def _digest(job: Job, batches: list[Batch]) -> str:
-    digest = hashlib.sha256(repr((job.bundle_name, sorted(job.options.items()), job.for_table)).encode())
+def _digest(settings: RunSettings, batches: list[Batch]) -> str:
+    digest = hashlib.sha256(repr((settings.bundle.name, settings.options, settings.for_table)).encode())
     for batch in batches:
         for item in batch.items:
             if isinstance(item, Document):

@@ -5,7 +5,7 @@ import time
 from types import TracebackType
 from typing import Self
 
-from copydesk.bulk.scoring import Tally
+from copydesk.bulk.scoring import RowCounts
 from copydesk.files.terminal import printable
 
 _QUIET_SECONDS = 2
@@ -30,7 +30,7 @@ class Progress:
         if self._width:
             print(" " * self._width, end="\r", file=sys.stderr, flush=True)
 
-    def __call__(self, tally: Tally) -> None:
+    def __call__(self, tally: RowCounts) -> None:
         now = time.monotonic()
         if not self._shown or now < self._due:
             return
@@ -41,7 +41,7 @@ class Progress:
         print(line.ljust(self._width), end="\r" if self._on_terminal else "\n", file=sys.stderr, flush=True)
 
 
-def summary(tally: Tally, *, with_errors: bool) -> str:
+def summary(tally: RowCounts, *, with_errors: bool) -> str:
     lines = [printable(error) for error in tally.first_errors] if with_errors else []
     lines.append(f"{_counts(tally)}.")
     if tally.resumed:
@@ -53,7 +53,7 @@ def summary(tally: Tally, *, with_errors: bool) -> str:
     return "\n".join(lines)
 
 
-def _counts(tally: Tally) -> str:
+def _counts(tally: RowCounts) -> str:
     return f"{_count(tally.rows, 'article')}: {tally.fakes:,} labelled fake, {_count(tally.errors, 'error')}"
 
 

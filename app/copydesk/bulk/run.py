@@ -7,22 +7,21 @@ import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from dataclasses import asdict
 from functools import partial
 from itertools import chain
 from pathlib import Path
-from typing import IO, Unpack, cast
+from typing import IO, Unpack
 
 from copydesk.bulk.parts import parts_folder, parts_for
-from copydesk.bulk.scoring import Batch, Job, Scored, Tally, in_batches
+from copydesk.bulk.scoring import Batch, RowCounts, RunSettings, Scored, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import CopydeskError, InputError
 from copydesk.files.overwriting import protect_inputs
 from copydesk.files.read import Document, InputRow, holds_articles, read_file, read_items
 from copydesk.files.terminal import write_table
 from copydesk.files.write import csv_columns, write_csv
-from copydesk.model.bundle import bundle_id, read_manifest
 from copydesk.model.options import OptionArguments, Options
+from copydesk.scoring.rows import PinnedBundle
 
 FORMATS = ("table", "jsonl", "csv")
 _FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".txt": "table"}
@@ -39,9 +38,9 @@ def classify_files(
     bundle: Path | str | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    on_progress: Callable[[Tally], None] = lambda tally: None,
+    on_progress: Callable[[RowCounts], None] = lambda tally: None,
     **options: Unpack[OptionArguments],
-) -> Tally:
+) -> RowCounts:
     """Scores every article under `paths`, and writes a line for each to `output` or to standard output.
 
     A bad row gets an error in its place and is counted in the tally. With `output`, a run that was
@@ -54,20 +53,20 @@ def classify_files(
         raise InputError(
             "invalid_option", "Give --workers for this machine or --scheduler for a cluster, not both."
         )
-    job = _make_job(bundle, options, form)
-    total = Tally()
+    settings = RunSettings(PinnedBundle.at(bundle), Options(**options), for_table=form == "table")
+    total = RowCounts()
 
-    def count(tally: Tally) -> None:
+    def count(tally: RowCounts) -> None:
         total.add(tally)
         on_progress(total)
 
     batches = _read(inputs, target, text_column, total)
-    score = partial(score_in_order, job, workers=workers, scheduler=scheduler)
+    score = partial(score_in_order, settings, workers=workers, scheduler=scheduler)
     with _output_errors(target):
         # A device or a pipe, such as /dev/null, must be written to and not replaced.
         if target is not None and (target.is_file() or not target.exists()):
             with parts_for(target.resolve()) as parts:
-                parts.fill(job, batches, score, count)
+                parts.fill(settings, batches, score, count)
                 with parts.replacing(target.resolve()) as file:
                     # Without the byte-order mark, Excel garbles accents.
                     _write(form, parts.__iter__, file, "utf-8-sig" if form == "csv" else "utf-8")
@@ -90,14 +89,9 @@ def _choose_format(given: str | None, output: Path | None) -> str:
     return form
 
 
-def _make_job(bundle: Path | str | None, options: OptionArguments, form: str) -> Job:
-    folder = None if bundle is None else Path(bundle).absolute()
-    # With every default spelled out, equal jobs have equal digests.
-    checked = cast(OptionArguments, asdict(Options(**options)))
-    return Job(folder, bundle_id(read_manifest(folder)), checked, for_table=form == "table")
-
-
-def _read(inputs: list[Path], output: Path | None, text_column: str | None, total: Tally) -> Iterator[Batch]:
+def _read(
+    inputs: list[Path], output: Path | None, text_column: str | None, total: RowCounts
+) -> Iterator[Batch]:
     own = protect_inputs(inputs, [output] if output else [], is_own=partial(_holds_verdicts_on, inputs))
     parts = output and parts_folder(output.resolve())
 
@@ -152,7 +146,7 @@ def _stream(device: Path | None) -> AbstractContextManager[IO[bytes]]:
 
 
 def _write_as_scored(
-    form: str, results: Iterable[Scored], file: IO[bytes], count: Callable[[Tally], None]
+    form: str, results: Iterable[Scored], file: IO[bytes], count: Callable[[RowCounts], None]
 ) -> None:
     def lines() -> Iterator[bytes]:
         for scored in results:

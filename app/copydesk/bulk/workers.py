@@ -1,23 +1,23 @@
-"""Where batches are scored. This process, its children and a Dask cluster are each an `Executor`."""
+"""Where batches are scored: in this process, on a pool of its children, or on a Dask cluster."""
 
 import logging
-import multiprocessing
-import os
-import signal
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor, wait
-from concurrent.futures.process import BrokenProcessPool
-from contextlib import AbstractContextManager, contextmanager
-from functools import lru_cache
+from concurrent.futures import CancelledError, Future, wait
+from contextlib import contextmanager
+from functools import lru_cache, partial
 from itertools import chain, islice
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from copydesk.bulk.scoring import Batch, Job, Scored, score_batch
+from copydesk.bulk.scoring import Batch, RunSettings, Scored, score_batch
 from copydesk.cpus import available_cpus
 from copydesk.errors import CopydeskError, missing_extra
+from copydesk.scoring.backlog import Task
+from copydesk.scoring.failures import BugError, attempt, value_of
+from copydesk.scoring.rows import PinnedBundle
+
+Value = TypeVar("Value")
 
 # Up to about a second of work, other processes would gain less than they take to start.
 _SMALL_BATCHES = 4
@@ -26,65 +26,86 @@ _AHEAD = 4
 _ANSWER_SECONDS = 120
 
 
-class Pool(NamedTuple):
-    """`room` caps the batches under way, which keeps memory flat. It raises if the pool is gone."""
+class Workers(NamedTuple):
+    """`room` caps the batches under way, which keeps memory flat. It raises if the workers are gone."""
 
-    executor: Executor
+    submit: Callable[[Callable[[Batch], Any], Batch], Future[Any]]
     room: Callable[[], int]
 
-    def result(self, future: Future[Scored]) -> Scored:
+    def result(self, future: Future[Value]) -> Value:
         # Dask never settles a future that was submitted while its scheduler was away.
         while not wait([future], timeout=1).done:
             self.room()
-        return future.result()
+        if isinstance(outcome := future.result(), BugError):
+            raise CopydeskError(outcome.code, f"{outcome.message}\n{outcome.stack}")
+        return value_of(outcome)
 
 
 def score_in_order(
-    job: Job, batches: Iterable[Batch], *, workers: int | None = None, scheduler: str | None = None
+    settings: RunSettings,
+    batches: Iterable[Batch],
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Iterator[Scored]:
-    """With neither `workers` nor `scheduler`, a small input is scored here and a large one on every core."""
+    """The lines of each batch."""
+    work = partial(score_batch, settings)
+    return map_in_order(work, batches, settings.bundle, workers=workers, scheduler=scheduler)
+
+
+def map_in_order(
+    work: Callable[[Batch], Value],
+    batches: Iterable[Batch],
+    bundle: PinnedBundle,
+    *,
+    workers: int | None = None,
+    scheduler: str | None = None,
+) -> Iterator[Value]:
+    """What `work`, which scores with `bundle`, gives for each batch.
+
+    With neither `workers` nor `scheduler`, a small input is scored here and a large one on every core.
+    """
     batches = iter(batches)
     if workers is None and scheduler is None:
         first = list(islice(batches, _SMALL_BATCHES + 1))
         workers = available_cpus() if len(first) > _SMALL_BATCHES else 1
         batches = chain(first, batches)
-    with _pool(workers, scheduler) as pool:
-        waiting: deque[Future[Scored]] = deque()
+    if scheduler is None and (workers or 1) == 1:
+        yield from map(work, batches)
+        return
+    with _children(workers or 1, bundle) if scheduler is None else _cluster(scheduler) as place:
+        waiting: deque[Future[Value]] = deque()
         for batch in batches:
-            waiting.append(pool.executor.submit(score_batch, job, batch))
-            while waiting and (waiting[0].done() or len(waiting) >= pool.room()):
-                yield pool.result(waiting.popleft())
+            waiting.append(place.submit(work, batch))
+            while waiting and (waiting[0].done() or len(waiting) >= place.room()):
+                yield place.result(waiting.popleft())
         while waiting:
-            yield pool.result(waiting.popleft())
+            yield place.result(waiting.popleft())
 
 
 def _interrupted(cause: str) -> CopydeskError:
     return CopydeskError("workers_lost", f"{cause} With --output, the same command goes on where it stopped.")
 
 
-def _pool(workers: int | None, scheduler: str | None) -> AbstractContextManager[Pool]:
-    if scheduler is not None:
-        return _cluster_pool(scheduler)
-    return _local_pool(workers or 1)
+@contextmanager
+def _children(count: int, bundle: PinnedBundle) -> Iterator[Workers]:
+    from copydesk.scoring.pool import WorkerPool
+
+    def submit(work: Callable[[Batch], Any], batch: Batch) -> Future[Any]:
+        pool.schedule([task := Task(work, (batch,))])
+        return task.outcome
+
+    with WorkerPool(count, bundle.info) as pool:
+        try:
+            yield Workers(submit, lambda: _AHEAD * count)
+        except CopydeskError as error:
+            if error.code == "worker_failed":
+                raise _interrupted(error.message) from None
+            raise
 
 
 @contextmanager
-def _local_pool(workers: int) -> Iterator[Pool]:
-    # Not fork: the readers and the progress display have threads.
-    spawn = multiprocessing.get_context("spawn")
-    executor = _Here() if workers == 1 else ProcessPoolExecutor(workers, spawn, _follow_parent)
-    try:
-        yield Pool(executor, lambda: _AHEAD * workers)
-    except BrokenProcessPool:
-        raise _interrupted(
-            "A worker process died, perhaps for want of memory: try fewer --workers."
-        ) from None
-    finally:
-        executor.shutdown(cancel_futures=True)
-
-
-@contextmanager
-def _cluster_pool(address: str) -> Iterator[Pool]:
+def _cluster(address: str) -> Iterator[Workers]:
     try:
         from distributed import Client, KilledWorker
     except ImportError:
@@ -105,34 +126,11 @@ def _cluster_pool(address: str) -> Iterator[Pool]:
         try:
             if not threads(0):
                 logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
-            yield Pool(
-                client.get_executor(pure=False), lambda: _AHEAD * (threads(int(time.monotonic())) or 1)
-            )
+            submit = partial(client.get_executor(pure=False).submit, attempt)
+            yield Workers(submit, lambda: _AHEAD * (threads(int(time.monotonic())) or 1))
         except KilledWorker:
             raise _interrupted("Several Dask workers died on one batch: see their logs.") from None
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             raise _interrupted(f"The connection to the Dask scheduler at {address} was lost.") from None
-
-
-class _Here(Executor):
-    def submit(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        future: Future[Any] = Future()
-        future.set_result(function(*args, **kwargs))
-        return future
-
-
-def _follow_parent() -> None:
-    """Leaves Ctrl-C to the parent, and ends this worker if the parent is killed."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # numpy is not imported yet. Its threads would only fight the other workers for their cores.
-    for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-
-    def watch() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()

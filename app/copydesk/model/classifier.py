@@ -69,16 +69,23 @@ class Classifier:
 
     def classify(self, text: str, **options: Unpack[OptionArguments]) -> Verdict:
         """The verdict on one article. Raises InputError for a text or an option that cannot be used."""
-        return self._classify(text, Options(**options))
+        return self.classify_with(text, Options(**options))
 
     def classify_many(self, texts: Iterable[str], **options: Unpack[OptionArguments]) -> Iterator[Verdict]:
         """The verdict on each text in turn, read lazily. A text that cannot be used raises InputError."""
         if isinstance(texts, str):
             raise InputError("invalid_text", "classify_many takes several texts. For one, call classify.")
         checked = Options(**options)
-        return (self._classify(text, checked) for text in texts)
+        return (self.classify_with(text, checked) for text in texts)
 
-    def _classify(self, text: str, options: Options) -> Verdict:
+    def check_options(self, options: Options) -> None:
+        """Raises InputError if the options name a language that the bundle lacks, or a check that it lacks there."""
+        if options.language is not None:
+            language = self._known(options.language)
+            _checks(options.checks, self._languages[language], language)
+
+    def classify_with(self, text: str, options: Options) -> Verdict:
+        """As `classify`, for options that many texts share."""
         article = self._read(text, options.language)
         model = self._languages[article.language]
         detectors = {kind: model.detectors[kind] for kind in _checks(options.checks, model, article.language)}
@@ -113,6 +120,16 @@ class Classifier:
             features=features,
         )
 
+    def _known(self, tag: str) -> str:
+        # A tag such as en-GB names its language first.
+        language = tag.lower().partition("-")[0]
+        if language not in self._languages:
+            raise InputError(
+                "unsupported_language",
+                f"The bundle has no language {language!r:.20}. It has {', '.join(self._languages)}.",
+            )
+        return language
+
     def _read(self, text: str, language: str | None) -> Article:
         if not isinstance(text, str):
             raise InputError(
@@ -124,15 +141,7 @@ class Classifier:
                 f"This text has {len(text):,} characters and the limit is {self._max_chars:,}. "
                 "Split it, or raise COPYDESK_MAX_CHARS (in Python, max_chars).",
             )
-        # A tag such as en-GB names its language first.
-        language = (
-            detect(text, self._vocabularies) if language is None else language.lower().partition("-")[0]
-        )
-        if language not in self._languages:
-            raise InputError(
-                "unsupported_language",
-                f"The bundle has no language {language!r:.20}. It has {', '.join(self._languages)}.",
-            )
+        language = detect(text, self._vocabularies) if language is None else self._known(language)
         article = segment(text, language)
         if not (article.flags & (WORD | NUMBER) == WORD).any():
             raise InputError("no_words", "This text has no words. Send the body of the article.")

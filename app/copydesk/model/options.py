@@ -1,6 +1,6 @@
 """What a caller may ask of a verdict, and the limits of it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import TypedDict
@@ -37,12 +37,20 @@ class Options:
     def __post_init__(self) -> None:
         if self.language is not None and not isinstance(self.language, str):
             raise _invalid("language", self.language, "an ISO 639-1 code such as 'en'")
-        if self.checks is not None and (not self.checks or any(kind not in KINDS for kind in self.checks)):
+        if self.checks is not None and not _are_kinds(self.checks):
             raise _invalid("checks", self.checks, f"a list of one or more of {', '.join(KINDS)}")
         if self.prior is not None and not (_is_number(self.prior) and 0 < self.prior < 1):
             raise _invalid("prior", self.prior, "a number above 0 and below 1")
         if not (_is_number(self.threshold) and 0 <= self.threshold <= 1):
             raise _invalid("threshold", self.threshold, "a number from 0 to 1")
+        if self.explain not in (True, False, None):
+            raise _invalid("explain", self.explain, "true or false")
+
+
+def _are_kinds(value: object) -> bool:
+    if not isinstance(value, Collection) or isinstance(value, Mapping):
+        return False
+    return len(value) > 0 and all(kind in KINDS for kind in value)
 
 
 def _is_number(value: object) -> bool:

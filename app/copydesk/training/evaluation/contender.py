@@ -7,12 +7,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
-from copydesk.bulk.scoring import Job, in_batches
+from copydesk.bulk.scoring import RunSettings, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import InputError
 from copydesk.files.row import InputRow
 from copydesk.model.bundle import bundle_id, read_manifest
 from copydesk.model.options import OptionArguments, Options
+from copydesk.scoring.rows import PinnedBundle
 from copydesk.training.evaluation.results import Score
 
 
@@ -30,19 +31,19 @@ def bundle_contender(
 ) -> Contender:
     checked = Options(**options)
     manifest = read_manifest(bundle)
-    job = Job(bundle, bundle_id(manifest), options)
+    settings = RunSettings(PinnedBundle(bundle, bundle_id(manifest)), checked)
     stated = {
         "checks": checked.checks or "all",
         "prior": checked.prior or manifest["prior"],
         "language": checked.language or "detected",
     }
-    return Contender(job.bundle_name, stated, partial(_scores, job, workers))
+    return Contender(settings.bundle.name, stated, partial(_scores, settings, workers))
 
 
-def _scores(job: Job, workers: int | None, texts: list[str]) -> Iterator[Score | InputError]:
+def _scores(settings: RunSettings, workers: int | None, texts: list[str]) -> Iterator[Score | InputError]:
     # A batch's size is counted from its rows' fields.
     rows = (InputRow(text, {"text": text}, "") for text in texts)
-    for scored in score_in_order(job, in_batches(rows), workers=workers):
+    for scored in score_in_order(settings, in_batches(rows), workers=workers):
         for record in map(json.loads, scored.lines.splitlines()):
             if "error" in record:
                 yield InputError(**record["error"])
