@@ -137,7 +137,7 @@ def test_any_text_gets_a_probability_or_a_refusal(classifier, chunks):
     try:
         verdict = classifier.classify(text, language="en", explain=True, threshold=0)
     except InputError as error:
-        assert error.code == "no_words"
+        assert error.code in ("no_words", "no_language", "wrong_language", "words_run_together")
     else:
         assert 0 <= verdict.probability_fake <= 1
         assert all(0 <= passage.start < passage.end <= len(text) for passage in verdict.passages)

@@ -25,7 +25,7 @@ def test_spanish_marks_and_accents_survive():
     assert clean("¿Qué pasó? ¡Niño!") == "¿ Qué pasó ? ¡ Niño !"
 
 
-@pytest.mark.parametrize("name", ["Москва", "Сара", "Yıldırım", "Αθήνα", "Łódź", "北京"])
+@pytest.mark.parametrize("name", ["Москва", "Сара", "Hawaiʻi", "Αθήνα", "Łódź", "北京"])
 def test_foreign_names_are_left_alone(name):
     assert clean(name) == name
 

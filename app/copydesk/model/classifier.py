@@ -14,8 +14,8 @@ from copydesk.model.passages import find_passages
 from copydesk.model.posterior import confidence, joint_evidence, posterior, split_prior
 from copydesk.model.storage import load_languages
 from copydesk.model.verdict import Verdict
-from copydesk.text.article import NUMBER, WORD, Article
-from copydesk.text.language import detect
+from copydesk.text.article import Article
+from copydesk.text.language import given_language, preload, read
 from copydesk.text.segmenting import segment
 
 
@@ -48,6 +48,7 @@ class Classifier:
                 "bundle_too_new",
                 f"The bundle in {folder} has a part that this release lacks. {error} Upgrade Copydesk.",
             ) from error
+        preload()
         for code, model in languages.items():
             article = segment("One sentence warms each family.", code)
             for family in model.families.values():
@@ -81,7 +82,7 @@ class Classifier:
     def check_options(self, options: Options) -> None:
         """Raises InputError if the options name a language that the bundle lacks, or a check that it lacks there."""
         if options.language is not None:
-            language = self._known(options.language)
+            language = given_language(options.language, self._languages)
             _checks(options.checks, self._languages[language], language)
 
     def classify_with(self, text: str, options: Options) -> Verdict:
@@ -120,16 +121,6 @@ class Classifier:
             features=features,
         )
 
-    def _known(self, tag: str) -> str:
-        # A tag such as en-GB names its language first.
-        language = tag.lower().partition("-")[0]
-        if language not in self._languages:
-            raise InputError(
-                "unsupported_language",
-                f"The bundle has no language {language!r:.20}. It has {', '.join(self._languages)}.",
-            )
-        return language
-
     def _read(self, text: str, language: str | None) -> Article:
         if not isinstance(text, str):
             raise InputError(
@@ -141,11 +132,7 @@ class Classifier:
                 f"This text has {len(text):,} characters and the limit is {self._max_chars:,}. "
                 "Split it, or raise COPYDESK_MAX_CHARS (in Python, max_chars).",
             )
-        language = detect(text, self._vocabularies) if language is None else self._known(language)
-        article = segment(text, language)
-        if not (article.flags & (WORD | NUMBER) == WORD).any():
-            raise InputError("no_words", "This text has no words. Send the body of the article.")
-        return article
+        return read(text, language, self._vocabularies)
 
 
 def _checks(asked: Sequence[str] | None, model: LanguageModel, language: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Removes what says nothing of the writer: encodings, disguises, Markdown, styles of quote mark.
 
-Cleaning looks at one chunk, a run of characters between white space, at a time. So line breaks and odd
-spaces cannot change it, its results can be cached, and every word keeps its place in the original text.
+These steps look at one chunk, a run of characters between white space, at a time. So line breaks and odd
+spaces cannot change them, and their results can be cached. The steps that look further are in `showing`.
 """
 
 import html
@@ -11,23 +11,26 @@ from functools import lru_cache
 
 import ftfy
 
-from copydesk.text.lookalikes import undo_lookalikes
+from copydesk.text.invisible import INVISIBLE, SURE_GAPS
+from copydesk.text.lookalikes import undo_lookalike_marks, undo_lookalikes
 
 # The cap keeps the work on any one chunk small, in scripts without spaces too.
-CHUNK = re.compile(r"\S{1,200}")
+CHUNK_CHARS = 200
+SHOWN_CHUNK = re.compile(rf"\S{{1,{CHUNK_CHARS}}}")
+# Offsets count in these chunks of the caller's text. They end at a tag or a filler too, as a word may.
+CHUNK = re.compile(rf"[^\s<>{SURE_GAPS}]{{1,{CHUNK_CHARS}}}")
 OPEN_QUOTE, CLOSE_QUOTE, DASH, ELLIPSIS = "“", "”", "—", "…"
 
-_STANDARD = {
+_TYPOGRAPHY = {
     **dict.fromkeys("“”„‟«»‹›″〝〞「」", '"'),
     **dict.fromkeys("‘’‚‛ʼ´′", "'"),
     **dict.fromkeys("‐‑−", "-"),
     **dict.fromkeys("–‒―", DASH),
-    # Markdown's marks, and fillers that Unicode counts as letters or marks though they show nothing.
-    **dict.fromkeys("*_`~[]\\\u034f\u115f\u1160\u3164\uffa0", ""),
-    **dict.fromkeys(map(chr, range(0xFE00, 0xFE10)), ""),
-    **dict.fromkeys("#|•·", " "),
     ELLIPSIS: "...",
 }
+_QUOTES_AND_DASHES = str.maketrans(_TYPOGRAPHY)
+# With Markdown's marks.
+_STANDARD = _TYPOGRAPHY | dict.fromkeys("*_`~[]\\", "") | dict.fromkeys("#|•·", " ")
 _MARKUP = re.compile(
     r"\]\([^)]*\)?|</?\w+/?>|(?:https?://|www\.|pic\.twitter\.)[^\s)\]\"]*[\w/]", re.IGNORECASE
 )
@@ -53,20 +56,24 @@ _ACCENTS = re.compile("[\u0300-\u036f]")
 
 def clean(text: str) -> str:
     """The words and punctuation of `text`, with single spaces between them."""
-    return " ".join(piece for chunk in CHUNK.findall(text) for piece in clean_chunk(chunk))
+    return " ".join(piece for chunk in SHOWN_CHUNK.findall(text) for piece in clean_chunk(chunk))
 
 
-def clean_chunk(chunk: str) -> list[str]:
+def clean_chunk(chunk: str, *, keep_dotless: bool = False) -> list[str]:
     """The cleaned pieces of one chunk. Full stops and apostrophes stay on their word, for spaCy to judge."""
     if plain := _PLAIN.fullmatch(chunk):
         return [chunk[:-1], plain[1]] if plain[1] else [chunk]
     if "&" in chunk and ";" in chunk:
         chunk = html.unescape(chunk)
     if not chunk.isascii():
-        chunk = "".join(map(_visible, ftfy.fix_encoding(chunk)))
+        chunk = ftfy.fix_encoding(chunk)
+    chunk = INVISIBLE.sub("", chunk)
+    if not chunk.isascii():
+        chunk = undo_lookalikes("".join(map(_plain_letter, chunk)), keep_dotless=keep_dotless)
+        chunk = undo_lookalike_marks(chunk.translate(_QUOTES_AND_DASHES))
     chunk = "".join(map(_standard, _MARKUP.sub(" ", chunk.replace("``", '"'))))
     if not chunk.isascii():
-        chunk = undo_lookalikes(unicodedata.normalize("NFC", chunk))
+        chunk = unicodedata.normalize("NFC", chunk)
     for pattern, replacement in _RULES:
         chunk = pattern.sub(replacement, chunk)
     return chunk.split()
@@ -81,8 +88,10 @@ def fold(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _visible(character: str) -> str:
-    return "" if unicodedata.category(character) in ("Cf", "Cs") else character
+def _plain_letter(character: str) -> str:
+    """A wide, bold or joined letter as ASCII, so that its word is seen to be Latin."""
+    plain = _standard(character)
+    return plain if plain.isascii() and plain.isalpha() else character
 
 
 @lru_cache(maxsize=4096)

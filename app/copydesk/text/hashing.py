@@ -1,6 +1,6 @@
 """64-bit keys for words and for runs of words, which is how the tables and features know them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -22,6 +22,11 @@ def key_of(word: str) -> int:
 def keys_of(words: Iterable[str]) -> Keys:
     """The words' keys, sorted, as `find` and `among` take them."""
     return np.array(sorted({key_of(word) for word in words}), dtype=np.uint64)
+
+
+def keys_in_order(words: Sequence[str]) -> Keys:
+    """A key for each of the words, which have no spaces in them."""
+    return np.fromiter(map(hash_string, fold(" ".join(words)).split(" ")), np.uint64, len(words))
 
 
 def ngram_keys(keys: Keys, longest: int) -> Iterator[Keys]:

@@ -12,8 +12,11 @@ from spacy.pipeline import Sentencizer
 
 from copydesk.errors import InputError
 from copydesk.text.article import NUMBER, SENTENCE_END, STOP, TITLE, UPPER, WORD, Article, Positions
-from copydesk.text.cleaning import CHUNK, clean_chunk, fold
-from copydesk.text.hashing import key_of
+from copydesk.text.cleaning import SHOWN_CHUNK, clean_chunk, fold
+from copydesk.text.hashing import Keys, key_of
+from copydesk.text.hyphens import NO_VOCABULARY
+from copydesk.text.lookalikes import DOTLESS_I
+from copydesk.text.showing import plain_chunks, show, source_chunks
 
 _RECORD = struct.Struct("<QHB")
 _RECORDS = np.dtype([("key", "<u8"), ("size", "<u2"), ("flags", "u1")])
@@ -45,23 +48,30 @@ class Segmenter:
         self._tokenizer = pipeline.tokenizer
         self._exceptions = frozenset(getattr(self._tokenizer, "rules", None) or ())
         self._stop_words = frozenset(map(fold, pipeline.Defaults.stop_words))
+        # In Turkish it is a letter. Elsewhere it is a disguise, or an accent like any other.
+        self._keep_dotless = any(DOTLESS_I in word for word in self._stop_words)
         self._entries: dict[str, Entry] = {}
         self._cached_tokens = 0
 
-    def segment(self, text: str) -> Article:
-        """The article of `text`. It may have no words."""
-        chunks = CHUNK.findall(text)
+    def segment(self, text: str, vocabulary: Keys = NO_VOCABULARY) -> Article:
+        """The article of `text`. It may have no words. `vocabulary` helps to join words that lines break."""
+        chunks, shown = plain_chunks(text), None
+        if chunks is None:
+            shown = show(text, vocabulary)
+            chunks = SHOWN_CHUNK.findall(shown.text)
         with self._lock:
             known = self._entries.get
             entries = [known(chunk) or self._learn(chunk) for chunk in chunks]
         packed, spellings, counts = zip(*entries, strict=True) if entries else ((), (), ())
         records = np.frombuffer(b"".join(packed), _RECORDS)
         flags = records["flags"].copy()
-        chunk_of = np.repeat(np.arange(len(chunks), dtype=np.int32), np.frombuffer(array("l", counts), "l"))
+        tokens_in = np.frombuffer(array("q", counts), np.int64)
+        chunk_of = np.repeat(np.arange(len(chunks), dtype=np.int32), tokens_in)
         words, ends = np.flatnonzero(flags & WORD), np.flatnonzero(flags & SENTENCE_END)
         punctuated = len(ends) * _WORDS_PER_MARK > len(words)
         if not punctuated:
-            line_ends = np.cumsum([len(CHUNK.findall(line)) for line in text.splitlines()], dtype=np.intp)
+            lines = (shown.text if shown else text).splitlines()
+            line_ends = np.cumsum([len(SHOWN_CHUNK.findall(line)) for line in lines], dtype=np.intp)
             ends = np.union1d(ends, chunk_of.searchsorted(line_ends) - 1)
         return Article(
             text,
@@ -69,7 +79,7 @@ class Segmenter:
             records["key"].copy(),
             flags,
             records["size"].copy(),
-            chunk_of,
+            source_chunks(text, shown, tokens_in) if shown else chunk_of,
             b"".join(spellings),
             _sentence_starts(words, ends, chunk_of),
             punctuated,
@@ -78,7 +88,7 @@ class Segmenter:
     def _learn(self, chunk: str) -> Entry:
         if self._cached_tokens > _CACHED_TOKENS:
             self._reset()
-        pieces = clean_chunk(chunk)
+        pieces = clean_chunk(chunk, keep_dotless=self._keep_dotless)
         if pieces == [chunk]:
             entry = self._tokenise(chunk)
         else:
