@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 
 from copydesk import Classifier
+from copydesk.training.families import fit_family, measure
+from copydesk.training.stages import Stages
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -20,3 +22,14 @@ def classifier():
 def samples():
     """Model-written texts. "real" imitates plain wire copy, and "ngram" imitates word salad."""
     return {path.stem: path.read_text(encoding="utf-8") for path in FIXTURES.glob("*.txt")}
+
+
+@pytest.fixture(scope="session")
+def fit_and_hold_out():
+    """Fits a family as training does. Gives it, and each sample's features from the fit that left its fold out."""
+
+    def fit(spec, samples):
+        fitted = fit_family("family", spec, [], samples, Stages())
+        return fitted.family, measure(fitted, samples, Stages())
+
+    return fit

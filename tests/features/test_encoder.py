@@ -1,9 +1,11 @@
 import numpy as np
 import pytest
 
-from copydesk.features.encoder import Encoder, spell
+from copydesk.features.encoder import spell
 from copydesk.features.family import Sample
 from copydesk.text.segmenting import segment
+from copydesk.training.families import fit_family
+from copydesk.training.stages import Stages
 
 WORDS = {
     "": "truck bridge road pier county",
@@ -29,8 +31,8 @@ def test_each_kinds_head_knows_all_its_sorts_of_fake_after_export_to_int8(tmp_pa
         for kind, writers in (("generated", ["", "one", "", "two"]), ("fabricated", ["", "hoaxes"]))
         for writer in writers * 30
     ]
-    encoder = Encoder(examples={"generated": 2400, "fabricated": 1200}, learning_rate=1e-3)
-    encoder.checkpoint = tmp_path / "checkpoint"
-    real, one, two, hoax = map(encoder.fit([], lessons).transform, map(write, WORDS))
+    spec = {"type": "encoder", "examples": {"generated": 2400, "fabricated": 1200}, "learning_rate": 1e-3}
+    encoder = fit_family("encoder", spec, [], lessons, Stages(tmp_path)).family
+    real, one, two, hoax = map(encoder.transform, map(write, WORDS))
     assert max(real) < 0 < min(one[0], two[0], hoax[1])
-    assert encoder.checkpoint.exists()
+    assert list(tmp_path.glob("*.checkpoint"))

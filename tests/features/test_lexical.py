@@ -32,17 +32,16 @@ def test_each_head_knows_its_own_generator(lessons):
     assert one[3] == one[1]
 
 
-def test_held_out_scores_cannot_see_their_own_labels(lessons):
+def test_held_out_scores_cannot_see_their_own_labels(lessons, fit_and_hold_out):
     fake = np.random.default_rng(2).random(len(lessons)) < 0.5
     noise = [
         Sample(sample.article, "generated", flag, sample.fold)
         for sample, flag in zip(lessons, fake, strict=True)
     ]
-    family = Lexical(bits=14, cost=10)
-    held_out = family.held_out(noise, noise)[:, 0]
+    family, held_out = fit_and_hold_out({"type": "lexical", "bits": 14, "cost": 10}, noise)
     seen = np.array([family.transform(sample.article)[0] for sample in noise])
     assert ((seen > 0) == fake).mean() > 0.95
-    assert ((held_out > 0) == fake).mean() < 0.65
+    assert ((held_out[:, 0] > 0) == fake).mean() < 0.65
 
 
 def test_names_and_numbers_do_not_move_the_score(lessons):
@@ -63,3 +62,24 @@ def test_lost_commas_and_quote_marks_move_the_score_only_where_punctuation_is_re
     )
     whole, scraped = (family.transform(segment(text, "en")).tolist() for text in texts)
     assert (whole != scraped) == punctuation
+
+
+def test_scaled_heads_give_the_pooled_and_the_nearest_on_the_scale_of_real_text(lessons):
+    family = Lexical(bits=14, heads=True, scaled=True).fit([], lessons)
+    scores = np.array([family.transform(sample.article) for sample in lessons])
+    fake = np.array([sample.fake for sample in lessons])
+    assert scores.shape[1] == len(family.names) == 2
+    assert abs(np.median(scores[~fake, 0])) < 0.5 and scores[fake].min() > 2
+
+
+def test_without_case_title_case_does_not_move_the_score(lessons):
+    family, text = Lexical(bits=14, cased=False).fit([], lessons), "Then the council told of a pivotal road."
+    assert family.transform(segment(text, "en")) == family.transform(segment(text.title(), "en"))
+
+
+def test_the_scores_of_the_tokens_average_to_the_heads(lessons):
+    family = Lexical(bits=14, heads=True).fit([], lessons)
+    article = segment("The council said, and said again, that Ada would delve into a tapestry.", "en")
+    trace = family.read(article).trace("generated")
+    assert trace.scores.mean(axis=0) == pytest.approx(family.margins(article), abs=1e-4)
+    assert article.forms()[trace.scores[:, 1].argmax()] in ("delve", "tapestry")

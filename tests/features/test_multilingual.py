@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from copydesk.features.family import Sample
-from copydesk.features.multilingual import Multilingual
 from copydesk.text.segmenting import segment
 
 WORDS = {
@@ -16,7 +15,7 @@ WORDS = {
 
 
 @pytest.mark.torch
-def test_english_fakes_teach_the_spanish_head():
+def test_english_fakes_teach_the_spanish_head(fit_and_hold_out):
     random = np.random.default_rng(0)
 
     def sample(language, fake):
@@ -25,7 +24,9 @@ def test_english_fakes_teach_the_spanish_head():
 
     # The Spanish labels are noise, so all that the second head knows comes from English.
     spanish = [replace(sample("es", fake), fake=random.random() < 0.5) for fake in [True, False] * 10]
-    family = Multilingual().fit([], spanish + [sample("en", fake) for fake in [True, False] * 10])
+    family, _ = fit_and_hold_out(
+        {"type": "multilingual"}, spanish + [sample("en", fake) for fake in [True, False] * 10]
+    )
     assert (
         family.transform(sample("es", False).article)[1] < 0 < family.transform(sample("es", True).article)[1]
     )

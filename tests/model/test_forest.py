@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.ensemble import RandomForestClassifier
 
-from copydesk.model.machines.forest import Forest, usual_depth, usual_trees
+from copydesk.model.estimators.forest import Forest, usual_depth, usual_trees
 
 
 def test_the_papers_rules():

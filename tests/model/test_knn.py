@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.neighbors import KNeighborsClassifier
 
-from copydesk.model.machines.knn import Knn, usual_neighbours
+from copydesk.model.estimators.knn import Knn, usual_neighbours
 
 
 def test_the_papers_rule():

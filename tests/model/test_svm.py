@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC
 
-from copydesk.model.machines.svm import Svm
+from copydesk.model.estimators.svm import Svm
 
 
 @pytest.mark.parametrize("kernel", ["rbf", "poly", "sigmoid"])

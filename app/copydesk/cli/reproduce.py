@@ -47,8 +47,8 @@ def reproduce(
 
     from copydesk.files.formats import walk
     from copydesk.files.read import holds_articles
+    from copydesk.papers import davis, lomas
     from copydesk.training.evaluation.output import make_folder, protect
-    from copydesk.training.papers import davis, lomas
 
     earlier = protect([data, *(background or ())], output, ("results.json", "report.html"))
     if background and earlier:

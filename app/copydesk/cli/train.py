@@ -40,9 +40,9 @@ def train(
 ) -> None:
     """Train a bundle on labelled articles, or add to one."""
     from copydesk.files.labelled import read_labelled
+    from copydesk.papers.inputs import with_background
     from copydesk.training import train as training
-    from copydesk.training.draft import Draft
-    from copydesk.training.papers.inputs import with_background
+    from copydesk.training.builder import BundleBuilder
     from copydesk.training.recipe import load_recipe
 
     # An option takes one value, so the paths after the first of --data arrive as arguments.
@@ -55,11 +55,13 @@ def train(
     examples = read_labelled(paths, text_column=text_column, label_column=label_column)
     if language:
         examples = (replace(example, language=language.lower()) for example in examples)
-    draft = (
-        Draft.copy_of(None if base in (None, "default") else Path(str(base))) if base or recalibrate else None
+    builder = (
+        BundleBuilder.copy_of(None if base in (None, "default") else Path(str(base)))
+        if base or recalibrate
+        else None
     )
     name = training.train(
-        recipe, examples, output, base=draft, only_calibration=recalibrate, kind=kind.value, work=work
+        recipe, examples, output, base=builder, only_calibration=recalibrate, kind=kind.value, work=work
     )
     print(f"Wrote bundle {name} to {output}. Its figures are in {output / 'README.md'}.")
 

@@ -3,13 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, ClassVar, Self
+from typing import TYPE_CHECKING, ClassVar
 
 import numpy as np
 
-from copydesk.errors import missing_extra
-from copydesk.features.family import Family, Sample
-from copydesk.features.part import Floats
+from copydesk.features.component import Floats
+from copydesk.features.family import Family
 from copydesk.text.article import Article
 
 if TYPE_CHECKING:
@@ -19,7 +18,7 @@ if TYPE_CHECKING:
 # The article's tokens in a window. They come to about 125 word pieces.
 WINDOW = 110
 MAX_PIECES = 160
-_NOUNS = {"ngram": "word salad", "generated": "machine-written", "fabricated": "made up"}
+NOUNS = {"ngram": "word salad", "generated": "machine-written", "fabricated": "made up"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,19 +39,11 @@ class Encoder(Family):
 
     @property
     def names(self) -> Sequence[str]:
-        return [f"reads as {_NOUNS[kind]} to the neural encoder" for kind in self.examples]
+        return [f"reads as {NOUNS[kind]} to the neural encoder" for kind in self.examples]
 
     def columns(self, kind: str) -> slice:
         head = list(self.examples).index(kind)
         return slice(head, head + 1)
-
-    def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
-        try:
-            from copydesk.features.finetuning import fine_tune
-        except ImportError as error:
-            raise missing_extra("train", "Fine-tuning the encoder") from error
-        self.state = fine_tune(self, samples)
-        return self
 
     def transform(self, article: Article) -> Floats:
         cuts = article.cuts(WINDOW)

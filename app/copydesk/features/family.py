@@ -1,26 +1,28 @@
 """The one interface of all feature families."""
 
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from itertools import compress
-from pathlib import Path
-from typing import ClassVar, Self, SupportsFloat
+from typing import Any, ClassVar, NamedTuple, Self, SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
 
-from copydesk.features.part import Floats, Part
+from copydesk.features.component import Component, Floats
 from copydesk.text.article import Article
 
-Learner = Callable[[NDArray[np.bool_]], object]
+State = dict[str, Any]
+# Fits a family on the samples in a mask. Several may run at once, on threads.
+Learner = Callable[[NDArray[np.bool_]], State]
 
 
 @dataclass(frozen=True, slots=True)
 class Sample:
-    """An article that teaches the detector of one `kind`.
+    """A piece of an article that teaches the detector of one `kind`.
 
-    Samples that tell one story share a `fold`. `head` is the family of generators behind a fake. A `reserved`
-    sample is kept from the tables, and from whatever is too slow to fit once for each fold.
+    Samples that tell one story share a `fold`. `head` is the sort of fake that it is. The fits that leave out a fold
+    in `hidden_from` leave out this sample too, and `unseen` names its family of models if its own fold is one of
+    them. A `reserved` sample is kept from the tables, and from whatever is too slow to fit once for each fold.
     """
 
     article: Article
@@ -32,10 +34,35 @@ class Sample:
     head: str = ""
     reserved: bool = False
     domain: str = ""
+    hidden_from: tuple[int, ...] = ()
+    unseen: str = ""
+
+    def teaches(self, left_out: int) -> bool:
+        """Whether the fit that leaves out this fold may learn from it."""
+        return left_out != self.fold and left_out not in self.hidden_from
+
+
+class Trace(NamedTuple):
+    """Where in an article a family's features come from.
+
+    `scores` has a row for each token and a column for each head. Above zero, a stretch's mean leans to fake. Up to
+    a constant, feature i is the mean of column `heads[i]`, times `scales[i]`.
+    """
+
+    scores: Floats
+    heads: Sequence[int]
+    scales: Floats
+
+
+class Reading(NamedTuple):
+    """A family's features of one article. A family that scores each token can `trace` them, for one kind."""
+
+    values: Floats
+    trace: Callable[[str], Trace] | None = None
 
 
 @dataclass(kw_only=True, eq=False)
-class Family(Part):
+class Family(Component):
     """Measures an article. A family that learns from labels sets `supervised`."""
 
     supervised: ClassVar[bool] = False
@@ -46,9 +73,6 @@ class Family(Part):
     # Settings that play no part in fitting, so that a kept fit outlasts a change to them.
     reading_settings: ClassVar[tuple[str, ...]] = ()
 
-    # Where a long fit may save its progress, and take it up again.
-    checkpoint: Path | None = field(default=None, init=False, repr=False)
-
     @property
     def names(self) -> Sequence[str]:
         """A name in plain words for each feature, as `explain` shows it."""
@@ -58,6 +82,16 @@ class Family(Part):
         """Learn tables from the real news in `background` or, if `supervised`, from the samples."""
         return self
 
+    def learner(self, samples: Sequence[Sample]) -> Learner:
+        """A supervised family overrides this if its fits on several parts of the samples can share work."""
+        return lambda used: replace(self).fit([], list(compress(samples, used))).state
+
+    def with_state(self, state: State) -> Self:
+        """A family with these settings that has learned `state`."""
+        twin = replace(self)
+        twin.state = state
+        return twin
+
     def transform(self, article: Article) -> Floats:
         """One value for each name, or NaN where the article, which has a word at least, is too short for it."""
         raise NotImplementedError
@@ -66,23 +100,13 @@ class Family(Part):
         """`transform` of each article in turn. A family overrides this if a batch is quicker."""
         return map(self.transform, articles)
 
+    def read(self, article: Article) -> Reading:
+        """`transform` of the article. A family overrides this if it can trace its features to tokens."""
+        return Reading(self.transform(article))
+
     def columns(self, kind: str) -> slice:
         """The features that the detector of `kind` uses."""
         return slice(None)
-
-    def held_out(self, samples: Sequence[Sample], wanted: Sequence[Sample]) -> Floats:
-        """Fit on `samples`, and return the features of each `wanted` one from a fit that left its fold out."""
-        learn, folds = self._learner(samples), np.array([sample.fold for sample in samples])
-        rows: dict[int, Floats] = {}
-        for fold in sorted({sample.fold for sample in wanted}):
-            learn(folds != fold)
-            rows |= {row: self.transform(s.article) for row, s in enumerate(wanted) if s.fold == fold}
-        learn(np.ones(len(samples), np.bool_))
-        return np.array([rows[row] for row in range(len(wanted))])
-
-    def _learner(self, samples: Sequence[Sample]) -> Learner:
-        """A function that fits on the samples in a mask. A family overrides this if the folds can share work."""
-        return lambda used: self.fit([], list(compress(samples, used)))
 
 
 def ratio(part: SupportsFloat, whole: SupportsFloat) -> float:

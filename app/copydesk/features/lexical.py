@@ -3,7 +3,7 @@
 Names, numbers and rare words are masked first, so a head learns how a story is told and not who is in it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TYPE_CHECKING, ClassVar, Self
@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, ClassVar, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from copydesk.features.family import Family, Learner, Sample
-from copydesk.features.masking import common_words, masked_tokens
-from copydesk.features.part import Floats
-from copydesk.text.article import NUMBER, SENTENCE_END, STOP, WORD, Article
-from copydesk.text.hashing import MIXER, among, distinct, key_of, ngram_keys
+from copydesk.features.component import Floats
+from copydesk.features.family import Family, Learner, Reading, Sample, State, Trace
+from copydesk.features.tables.masking import common_words, masked_tokens
+from copydesk.features.tables.scaling import scale_rows, usual_and_spread
+from copydesk.text.article import NUMBER, SENTENCE_END, STOP, WORD, Article, Positions
+from copydesk.text.hashing import MIXER, Keys, among, distinct, key_of, ngram_keys
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
@@ -25,6 +26,8 @@ _SKELETON_SALT, _CHARACTER_SALT = np.uint64(key_of("<skeleton>")), np.uint64(key
 # Longer texts are scored in blocks like the pieces that the heads learned from.
 _BLOCK = 400
 _RARITY_STEP = 0.1
+# More real pieces than this slow the head of one family and do not better it.
+_REAL_FOR_A_HEAD = 30_000
 
 
 @dataclass(kw_only=True, eq=False)
@@ -32,8 +35,10 @@ class Lexical(Family):
     """`words`, `skeleton` and `characters` list n-gram orders. A skeleton keeps only function words and marks.
 
     With `heads`, each family of generators gets its own head beside the pooled one, which leaves out the families
-    in `apart`. `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without
-    `punctuation`, the only marks read are those that end sentences: the rest can tell of a scraper and not a writer.
+    in `apart`. With `scaled` too, the heads are put on the scale of real news and only the highest is a feature.
+    `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without `punctuation`, the
+    only marks read are those that end sentences: the rest can tell of a scraper and not a writer. With `cased`, a
+    capital inside a sentence marks a name.
     """
 
     supervised: ClassVar[bool] = True
@@ -46,72 +51,101 @@ class Lexical(Family):
     vocabulary: int = 30_000
     bits: int = 18
     cost: float = 0.5
+    cased: bool = True
     heads: bool = False
+    scaled: bool = False
     apart: list[str] = field(default_factory=list)
 
     @property
     def names(self) -> Sequence[str]:
         heads = [f"wording like {head}" for head in self.state["heads"]]
-        return [
-            f"wording like {self.noun}",
-            *heads,
-            *(["wording like the nearest generator"] if heads else []),
-        ]
+        nearest = (
+            f"wording like {self.noun}, of the nearest known sort"
+            if self.scaled
+            else "wording like the nearest generator"
+        )
+        return [f"wording like {self.noun}", *([] if self.scaled else heads), *([nearest] if heads else [])]
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
-        self.held_out(samples, [])
+        self.state = self.learner(samples)(np.ones(len(samples), np.bool_))
         return self
 
-    def _learner(self, samples: Sequence[Sample]) -> Learner:
+    def learner(self, samples: Sequence[Sample]) -> Learner:
         # Hashing is the slow part, so all the folds share one matrix.
-        heads = (
-            sorted({sample.head for sample in samples if sample.fake and sample.head}) if self.heads else []
-        )
-        self.state = {
-            "common": common_words([sample.article for sample in samples], self.vocabulary),
-            "heads": np.array(heads, str),
-        }
-        return partial(self._fit_heads, *self._matrix(samples), samples)
+        heads = sorted({sample.head for sample in samples if sample.fake and sample.head and self.heads})
+        common = common_words([sample.article for sample in samples], self.vocabulary)
+        hasher = self.with_state({"common": common, "heads": np.array(heads, str)})
+        return partial(hasher._fit_heads, *hasher._matrix(samples), samples)
 
     def transform(self, article: Article) -> Floats:
+        return self.read(article).values
+
+    def read(self, article: Article) -> Reading:
+        scores = self.margins(article)
+        if self.scaled:
+            scores = (scores - self.state["usual"]) / self.state["spread"]
+        nearest = [1 + int(scores[1:].argmax())] if len(scores) > 1 else []
+        heads = [*range(1 if self.scaled else len(scores)), *nearest]
+        return Reading(scores[heads], partial(self._trace, article, heads))
+
+    def margins(self, article: Article) -> Floats:
+        """Each head's score, the pooled one first. Above zero leans to fake."""
         blocks = article.blocks(_BLOCK)
-        scores = (
+        return (
             sum(self._score(block) for block in blocks) * self.state["scale"] / len(blocks)
             + self.state["bias"]
         )
-        return np.append(scores, scores[1:].max()) if len(scores) > 1 else scores
 
     def _score(self, block: Article) -> Floats:
         rows = self.state["weights"].take(self._slots(block), axis=0).astype(np.float32)
         sums = rows[:, 0] @ rows
         return sums[1:] / np.sqrt(max(sums[0], 1))
 
+    def _trace(self, article: Article, heads: list[int], kind: str) -> Trace:
+        scores = np.concatenate([self._token_scores(block) for block in article.blocks(_BLOCK)])
+        scales = 1 / self.state["spread"][heads] if self.scaled else np.ones(len(heads))
+        return Trace(scores * self.state["scale"] + self.state["bias"], heads, scales)
+
+    def _token_scores(self, block: Article) -> Floats:
+        """Rows whose mean is `_score`. An n-gram counts at its middle token, shared among its uses."""
+        runs = list(self._runs(block))
+        slots = self._slot_of(np.concatenate([keys for keys, _ in runs]))
+        tokens = np.concatenate([middles[: len(keys)] for keys, middles in runs])
+        _, slot, uses = np.unique(slots, return_inverse=True, return_counts=True)
+        rows = self.state["weights"].take(slots, axis=0).astype(np.float32)
+        rows *= (rows[:, 0] / uses[slot])[:, None]
+        sums = np.array([np.bincount(tokens, column, len(block.keys)) for column in rows.T])
+        return sums[1:].T * len(block.keys) / np.sqrt(max(sums[0].sum(), 1))
+
     def _slots(self, article: Article) -> NDArray[np.uint32]:
         """The distinct n-grams of an article, as rows of the weights."""
+        return distinct(self._slot_of(np.concatenate([keys for keys, _ in self._runs(article)])))
+
+    def _slot_of(self, keys: Keys) -> NDArray[np.uint32]:
+        return (keys * MIXER >> 64 - self.bits).astype(np.uint32)
+
+    def _runs(self, article: Article) -> Iterator[tuple[Keys, Positions]]:
+        """For each sort and order of n-gram: their keys, and the tokens at their middles."""
         sorts = article.flags & (WORD | STOP | NUMBER)
-        is_content = sorts == WORD
-        masked = masked_tokens(article, among(article.keys, self.state["common"]))
+        masked = masked_tokens(article, among(article.keys, self.state["common"]), cased=self.cased)
         # A name of three words is one mask, like a name of one.
         kept = ~masked
         kept[0] = True
         kept[1:] |= ~masked[:-1]
         read = self.punctuation or article.flags & (WORD | SENTENCE_END) != 0
-        kept &= read
+        tokens = np.flatnonzero(kept & read)
         words = np.where(masked, _MASK, article.keys)
-        skeleton = np.where(is_content & ~masked, _CONTENT, words) + _SKELETON_SALT
-        streams = [(words[kept], self.words), (skeleton[kept], self.skeleton)]
+        skeleton = np.where((sorts == WORD) & ~masked, _CONTENT, words) + _SKELETON_SALT
+        streams = [(words[tokens], tokens, self.words), (skeleton[tokens], tokens, self.skeleton)]
         if self.characters:
-            spelled = np.repeat(read & ~masked & (sorts != WORD | NUMBER), article.sizes)
-            streams.append(
-                (np.frombuffer(article.folded, np.uint8)[spelled] + _CHARACTER_SALT, self.characters)
-            )
-        keys = [
-            runs
-            for stream, orders in streams
-            for order, runs in enumerate(ngram_keys(stream, max(orders, default=1)), 1)
-            if order in orders
-        ]
-        return distinct((np.concatenate(keys) * MIXER >> 64 - self.bits).astype(np.uint32))
+            is_spelled = read & ~masked & (sorts != WORD | NUMBER)
+            letters = np.frombuffer(article.folded, np.uint8)[np.repeat(is_spelled, article.sizes)]
+            owners = np.repeat(np.flatnonzero(is_spelled), article.sizes[is_spelled])
+            streams.append((letters + _CHARACTER_SALT, owners, self.characters))
+        for stream, owners, orders in streams:
+            for order, runs in enumerate(ngram_keys(stream, max(orders, default=1)), 1):
+                if order in orders:
+                    yield runs, owners[order // 2 :]
 
     def _matrix(self, samples: Sequence[Sample]) -> tuple["csr_array", NDArray[np.int8]]:
         """Each sample's n-grams, weighted by rarity and scaled to unit length, and each n-gram's rarity."""
@@ -134,27 +168,37 @@ class Lexical(Family):
         rarity: NDArray[np.int8],
         samples: Sequence[Sample],
         used: NDArray[np.bool_],
-    ) -> None:
+    ) -> State:
         from sklearn.svm import LinearSVC
 
         fake = np.array([sample.fake for sample in samples])
         head = np.array([sample.head for sample in samples])
         weight = np.array([sample.weight for sample in samples])
-        members = [~np.isin(head, self.apart), *(head == name for name in self.state["heads"])]
+        # A head whose family this fit leaves out is dropped, unless each head is a feature of its own.
+        heads = [name for name in self.state["heads"] if not self.scaled or (used & (head == name)).any()]
+        members = [~np.isin(head, self.apart), *(head == name for name in heads)]
         weights, bias = np.zeros((len(members), matrix.shape[1])), np.full(len(members), -1.0)
+        real = np.flatnonzero(used & ~fake)
         for index, member in enumerate(members):
-            rows = np.flatnonzero(used & (~fake | member))
-            if len(set(fake[rows])) == 2:
+            fakes = np.flatnonzero(used & fake & member)
+            if len(fakes) and len(real):
+                rows = np.concatenate((fakes, real[:: 1 + len(real) // _REAL_FOR_A_HEAD if index else 1]))
                 svm = LinearSVC(C=self.cost, dual=True, tol=0.1, random_state=0)
                 svm.fit(matrix[rows], fake[rows], sample_weight=_evened(weight[rows], fake[rows]))
                 weights[index], bias[index] = svm.coef_[0], svm.intercept_[0]
         scale = np.maximum(np.quantile(abs(weights), 0.99999, axis=1), 1e-9) / 127
         levels = np.round(weights / scale[:, None]).clip(-127, 127).astype(np.int8)
-        self.state |= {
+        state = self.state | {
+            "heads": np.array(heads, str),
             "weights": np.ascontiguousarray(np.vstack((rarity, levels)).T),
             "scale": scale,
             "bias": bias,
         }
+        return (
+            state | usual_and_spread(matrix[scale_rows(samples, used)] @ weights.T + bias)
+            if self.scaled
+            else state
+        )
 
 
 def _evened(weight: Floats, fake: NDArray[np.bool_]) -> Floats:

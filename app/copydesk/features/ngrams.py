@@ -10,9 +10,9 @@ from typing import Self
 
 import numpy as np
 
-from copydesk.features import table
+from copydesk.features.component import Floats
 from copydesk.features.family import Family, Sample, ratio
-from copydesk.features.part import Floats
+from copydesk.features.tables import table
 from copydesk.text.article import Article
 from copydesk.text.hashing import Keys, key_of, ngram_keys
 

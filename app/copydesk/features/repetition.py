@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from copydesk.features.component import Floats
 from copydesk.features.family import Family, ratio
-from copydesk.features.part import Floats
 from copydesk.text.article import Article, Positions
 from copydesk.text.hashing import Keys, distinct, ngram_keys
 

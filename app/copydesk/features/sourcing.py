@@ -5,9 +5,9 @@ from functools import cache
 
 import numpy as np
 
+from copydesk.features.component import Floats
 from copydesk.features.family import Family
-from copydesk.features.part import Floats
-from copydesk.features.wordlists import Wordlists
+from copydesk.features.tables.wordlists import Wordlists
 from copydesk.text.article import STOP, TITLE, UPPER, Article
 
 _LISTS = {

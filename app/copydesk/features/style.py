@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from copydesk.features.component import Floats
 from copydesk.features.family import Family, mean, ratio
-from copydesk.features.part import Floats
 from copydesk.text.article import NUMBER, STOP, Article
 from copydesk.text.cleaning import CLOSE_QUOTE, DASH, ELLIPSIS, OPEN_QUOTE
 from copydesk.text.hashing import distinct, key_of

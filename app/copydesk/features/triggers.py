@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from copydesk.features import table
-from copydesk.features.counting import commonest, term_matrix
+from copydesk.features.component import Floats
 from copydesk.features.family import Family, Sample, mean
-from copydesk.features.part import Floats
+from copydesk.features.tables import table
+from copydesk.features.tables.counting import commonest, term_matrix
 from copydesk.text.article import NUMBER, STOP, Article
 from copydesk.text.hashing import MIXER, Keys
 

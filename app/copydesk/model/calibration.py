@@ -9,11 +9,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from copydesk.features.part import Floats, Part, Registry
+from copydesk.features.component import Component, Floats, Registry
 
 
 @dataclass(kw_only=True, eq=False)
-class Calibration(Part):
+class Calibration(Component):
     def fit(self, scores: Floats, words: Floats, fake: NDArray[np.bool_], weights: Floats) -> Self:
         raise NotImplementedError
 

@@ -7,7 +7,7 @@ from typing import Any, Self, Unpack
 from copydesk.errors import BundleError, InputError
 from copydesk.model.bundle import bundle_folder, bundle_id, read_manifest
 from copydesk.model.detector import size_of
-from copydesk.model.language_model import LanguageModel
+from copydesk.model.language_checks import LanguageChecks
 from copydesk.model.measurements import Measurements
 from copydesk.model.options import DEFAULT_THRESHOLD, KINDS, MAX_CHARS, OptionArguments, Options
 from copydesk.model.passages import find_passages
@@ -25,7 +25,7 @@ class Classifier:
     def __init__(
         self,
         manifest: Mapping[str, Any],
-        languages: Mapping[str, LanguageModel],
+        languages: Mapping[str, LanguageChecks],
         *,
         max_chars: int = MAX_CHARS,
     ) -> None:
@@ -135,7 +135,7 @@ class Classifier:
         return read(text, language, self._vocabularies)
 
 
-def _checks(asked: Sequence[str] | None, model: LanguageModel, language: str) -> list[str]:
+def _checks(asked: Sequence[str] | None, model: LanguageChecks, language: str) -> list[str]:
     if missing := [kind for kind in asked or () if kind not in model.detectors]:
         raise InputError(
             "unsupported_check",

@@ -6,9 +6,9 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from copydesk.features.part import Floats
+from copydesk.features.component import Floats
+from copydesk.model.calibrated import Calibrated
 from copydesk.model.measurements import Measurements
-from copydesk.model.scorer import Scorer
 from copydesk.model.verdict import Feature
 
 Size = Literal["short", "long"]
@@ -52,11 +52,11 @@ class Detector:
 
     kind: str
     limits: Limits
-    first: dict[Size, Scorer]
-    second: dict[Size, Scorer] = field(default_factory=dict)
+    first: dict[Size, Calibrated]
+    second: dict[Size, Calibrated] = field(default_factory=dict)
 
     @property
-    def scorers(self) -> list[Scorer]:
+    def scorers(self) -> list[Calibrated]:
         return [*self.first.values(), *self.second.values()]
 
     def evidence(self, measured: Measurements) -> float:
@@ -86,7 +86,7 @@ class Detector:
             if not np.isnan(value)
         ]
 
-    def _weigh(self, measured: Measurements) -> tuple[float, list[Scorer]]:
+    def _weigh(self, measured: Measurements) -> tuple[float, list[Calibrated]]:
         """The evidence, and the scorers that it took."""
         words = measured.article.word_count
         scorers = [self.first[size_of(words)]]
@@ -99,7 +99,7 @@ class Detector:
             )
         return float(self.limits.apply(evidence[0], words)), scorers
 
-    def _chain(self, scorers: list[Scorer], features: Floats, words: int) -> Floats:
+    def _chain(self, scorers: list[Calibrated], features: Floats, words: int) -> Floats:
         width = len(scorers[0].usual)
         evidence = scorers[0].evidence(features[:, :width], words)
         for second in scorers[1:]:

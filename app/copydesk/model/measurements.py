@@ -4,8 +4,8 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
+from copydesk.features.component import Floats
 from copydesk.features.family import Family
-from copydesk.features.part import Floats
 from copydesk.text.article import Article
 
 

@@ -8,16 +8,16 @@ import numpy as np
 
 from copydesk.features import FAMILIES
 from copydesk.features.family import Family
+from copydesk.model.calibrated import Calibrated
 from copydesk.model.calibration import CALIBRATIONS
 from copydesk.model.detector import Detector, Limits
-from copydesk.model.language_model import LanguageModel
-from copydesk.model.machines import MACHINES
-from copydesk.model.scorer import Scorer
+from copydesk.model.estimators import ESTIMATORS
+from copydesk.model.language_checks import LanguageChecks
 
 _STAGES = ("first", "second")
 
 
-def save_language(model: LanguageModel, folder: Path) -> dict[str, Any]:
+def save_language(model: LanguageChecks, folder: Path) -> dict[str, Any]:
     """Write the arrays under `folder`, and return the language's entry in the manifest."""
     folder.mkdir(parents=True)
     np.save(folder / "vocabulary.npy", model.vocabulary)
@@ -30,13 +30,13 @@ def save_language(model: LanguageModel, folder: Path) -> dict[str, Any]:
     }
 
 
-def load_languages(manifest: dict[str, Any], folder: Path) -> dict[str, LanguageModel]:
+def load_languages(manifest: dict[str, Any], folder: Path) -> dict[str, LanguageChecks]:
     """Each language of the bundle in `folder`."""
     return {code: _load_language(entry, folder / code) for code, entry in manifest["languages"].items()}
 
 
-def _load_language(entry: dict[str, Any], folder: Path) -> LanguageModel:
-    return LanguageModel(
+def _load_language(entry: dict[str, Any], folder: Path) -> LanguageChecks:
+    return LanguageChecks(
         np.load(folder / "vocabulary.npy"),
         {name: load_family(spec, folder / name) for name, spec in entry["families"].items()},
         {
@@ -77,11 +77,11 @@ def _save_detector(detector: Detector, path: Path) -> dict[str, Any]:
         for size, scorer in getattr(detector, stage).items():
             entry[stage][size] = {
                 "families": scorer.families,
-                "classifier": MACHINES.describe(scorer.machine),
+                "classifier": ESTIMATORS.describe(scorer.estimator),
                 "calibration": CALIBRATIONS.describe(scorer.calibration),
             }
             arrays[f"{stage}.{size}.scaling"] = scorer.scaling
-            for role, part in (("classifier", scorer.machine), ("calibration", scorer.calibration)):
+            for role, part in (("classifier", scorer.estimator), ("calibration", scorer.calibration)):
                 arrays |= {f"{stage}.{size}.{role}.{name}": value for name, value in part.state.items()}
     np.savez(path, **arrays)
     return entry
@@ -91,13 +91,16 @@ def _load_detector(kind: str, entry: dict[str, Any], path: Path) -> Detector:
     with np.load(path) as archive:
         arrays = dict(archive)
 
-    def scorer(prefix: str, spec: dict[str, Any]) -> Scorer:
-        machine, calibration = MACHINES.create(spec["classifier"]), CALIBRATIONS.create(spec["calibration"])
-        for role, part in ((f"{prefix}.classifier.", machine), (f"{prefix}.calibration.", calibration)):
+    def scorer(prefix: str, spec: dict[str, Any]) -> Calibrated:
+        estimator, calibration = (
+            ESTIMATORS.create(spec["classifier"]),
+            CALIBRATIONS.create(spec["calibration"]),
+        )
+        for role, part in ((f"{prefix}.classifier.", estimator), (f"{prefix}.calibration.", calibration)):
             part.state = {
                 name.removeprefix(role): value for name, value in arrays.items() if name.startswith(role)
             }
-        return Scorer(spec["families"], machine, calibration, arrays[f"{prefix}.scaling"])
+        return Calibrated(spec["families"], estimator, calibration, arrays[f"{prefix}.scaling"])
 
     first, second = (
         {size: scorer(f"{stage}.{size}", s) for size, s in entry[stage].items()} for stage in _STAGES

@@ -1,24 +1,26 @@
 """Fits one language: a detector for each kind, and the confidence bands."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from copydesk.errors import InputError
-from copydesk.features.counting import commonest
+from copydesk.features import FAMILIES
+from copydesk.features.component import Floats
 from copydesk.features.family import Sample
-from copydesk.features.part import Floats
+from copydesk.features.tables.counting import commonest
 from copydesk.model.detector import LONG_WORDS, SIZES, Detector, Size
-from copydesk.model.language_model import LanguageModel
+from copydesk.model.language_checks import LanguageChecks
 from copydesk.model.options import FEW_WORDS
 from copydesk.training.data.row import Row
-from copydesk.training.data.sampling import Pool
+from copydesk.training.data.sampling import Pieces
+from copydesk.training.families import Fitted, fit_family, measure
 from copydesk.training.progress import announce
 from copydesk.training.recipe import Kind, KindPlan, Recipe
 from copydesk.training.selection import Labels, choose
 from copydesk.training.stages import Stages
-from copydesk.training.workshop import Workshop
 
 FEWEST_ROWS = 30
 # The most that a verdict in each band may be wrong, on held-out articles at even odds.
@@ -36,40 +38,61 @@ class HeldOut:
 
 def fit_language(
     language: str, corpus: Mapping[str, Sequence[Row]], recipe: Recipe, stages: Stages
-) -> tuple[LanguageModel, dict[str, HeldOut]]:
-    """The language's model, and each kind's held-out evidence."""
+) -> tuple[LanguageChecks, dict[str, HeldOut]]:
+    """The language's checks, and each kind's held-out evidence."""
     plan, rows = recipe.plan(language), corpus[language]
-
-    def foreign_pools(kind: Kind) -> Iterator[Pool]:
-        for other in corpus:
-            if other != language and kind in recipe.plan(other).kinds:
-                yield Pool(corpus[other], kind, recipe.plan(other).kinds[kind].samples, recipe)
-
-    pools = _pools(language, rows, recipe)
-    workshop = Workshop(plan, [row.article for row in rows if row.background], pools, stages, foreign_pools)
+    pieces = _pieces(language, rows, recipe)
+    families = fit_families(language, corpus, pieces, recipe, stages)
     detectors: dict[str, Detector] = {}
     held_out: dict[str, HeldOut] = {}
-    for kind, kind_plan in plan.kinds.items():
-        if kind in pools:
-            announce(f"Training the {kind} check for '{language}'")
-            detectors[kind], held_out[kind] = fit_detector(kind, kind_plan, pools[kind], workshop)
+    for kind, drawn in pieces.items():
+        announce(f"Training the {kind} check for '{language}'")
+        detectors[kind], held_out[kind] = fit_detector(kind, plan.kinds[kind], drawn, families, stages)
     vocabulary, _ = commonest([row.article.words for row in rows if row.label == "real"], _VOCABULARY)
-    return LanguageModel(
-        vocabulary, workshop.families, detectors, fit_bands(list(held_out.values()))
-    ), held_out
+    served = {name: fitted.family for name, fitted in families.items()}
+    return LanguageChecks(vocabulary, served, detectors, fit_bands(list(held_out.values()))), held_out
 
 
-def _pools(language: str, rows: Sequence[Row], recipe: Recipe) -> dict[str, Pool]:
+def fit_families(
+    language: str,
+    corpus: Mapping[str, Sequence[Row]],
+    pieces: Mapping[Kind, Pieces],
+    recipe: Recipe,
+    stages: Stages,
+) -> dict[str, Fitted]:
+    """Every family that the checks name. A supervised one learns from the pieces of each kind that uses it."""
+    plan = recipe.plan(language)
+    background = [row.article for row in corpus[language] if row.background]
+    users: dict[str, list[Kind]] = defaultdict(list)
+    for kind in pieces:
+        for name in plan.kinds[kind].families:
+            users[name].append(kind)
+
+    def lessons(name: str) -> Iterator[Sample]:
+        family = FAMILIES.create(plan.spec(name))
+        for kind in users[name] if family.supervised else ():
+            yield from (s for s in pieces[kind].for_families if not (family.fitted_once and s.reserved))
+            for other in corpus if family.multilingual else ():
+                if other != language and (theirs := recipe.plan(other).kinds.get(kind)):
+                    foreign = Pieces(corpus[other], kind, theirs.samples, recipe).for_families
+                    yield from (replace(sample, fold=-1) for sample in foreign)
+
+    return {
+        name: fit_family(name, plan.spec(name), background, list(lessons(name)), stages) for name in users
+    }
+
+
+def _pieces(language: str, rows: Sequence[Row], recipe: Recipe) -> dict[Kind, Pieces]:
     """The kinds to train. A recipe that names its languages needs them all; another takes those with fakes."""
-    pools: dict[str, Pool] = {}
+    kinds: dict[Kind, Pieces] = {}
     for kind, plan in recipe.plan(language).kinds.items():
-        pool = Pool(rows, kind, plan.samples, recipe)
-        if pool.count(fake=True) or recipe.languages:
-            require_both_classes(pool.count(fake=False), pool.count(fake=True), kind, language)
-            pools[kind] = pool
-    if not pools:
+        pieces = Pieces(rows, kind, plan.samples, recipe)
+        if pieces.count(fake=True) or recipe.languages:
+            require_both_classes(pieces.count(fake=False), pieces.count(fake=True), kind, language)
+            kinds[kind] = pieces
+    if not kinds:
         require_both_classes(sum(row.label == "real" for row in rows), 0, "fake", language)
-    return pools
+    return kinds
 
 
 def require_both_classes(real: int, fake: int, kind: str, language: str) -> None:
@@ -81,12 +104,15 @@ def require_both_classes(real: int, fake: int, kind: str, language: str) -> None
         )
 
 
-def fit_detector(kind: str, plan: KindPlan, pool: Pool, workshop: Workshop) -> tuple[Detector, HeldOut]:
+def fit_detector(
+    kind: str, plan: KindPlan, pieces: Pieces, families: Mapping[str, Fitted], stages: Stages
+) -> tuple[Detector, HeldOut]:
+    """One kind's SVMs, fitted and calibrated on features from fits that left each piece out."""
     detector = Detector(kind, plan.limits, {})
-    samples = pool.stacking()
+    samples = pieces.for_svms
     labels, evidence = Labels.of(samples), np.empty(len(samples))
-    names = list(dict.fromkeys(plan.short.families + plan.long.families))
-    measured = {name: workshop.measure([name], samples) for name in names}
+    names = dict.fromkeys(plan.short.families + plan.long.families)
+    measured = {name: measure(families[name], samples, stages) for name in names}
     for size in SIZES:
         stage, rows = getattr(plan, size), _of_size(labels, size)
         features = np.hstack([measured[name] for name in stage.families])
@@ -97,13 +123,18 @@ def fit_detector(kind: str, plan: KindPlan, pool: Pool, workshop: Workshop) -> t
         detector.first[size], evidence[rows] = choice.scorer, choice.evidence[rows[used]]
     if plan.second:
         reserved = [index for index, sample in enumerate(samples) if sample.reserved]
-        samples, evidence = pool.weigh([samples[index] for index in reserved]), evidence[reserved]
-        _fit_second(detector, plan, samples, evidence, workshop)
+        samples, evidence = pieces.weigh([samples[index] for index in reserved]), evidence[reserved]
+        _fit_second(detector, plan, samples, evidence, families, stages)
     return detector, HeldOut(samples, plan.limits.apply(evidence, Labels.of(samples).words))
 
 
 def _fit_second(
-    detector: Detector, plan: KindPlan, samples: Sequence[Sample], evidence: Floats, workshop: Workshop
+    detector: Detector,
+    plan: KindPlan,
+    samples: Sequence[Sample],
+    evidence: Floats,
+    families: Mapping[str, Fitted],
+    stages: Stages,
 ) -> None:
     """Fit the second opinions on the samples that the first leaves in doubt, and revise their `evidence`."""
     assert plan.second
@@ -111,7 +142,8 @@ def _fit_second(
     if not len(doubted):
         return
     samples = [samples[index] for index in doubted.tolist()]
-    features = np.column_stack((evidence[doubted], workshop.measure(plan.second.families, samples)))
+    costly = [measure(families[name], samples, stages) for name in plan.second.families]
+    features = np.column_stack((evidence[doubted], *costly))
     labels = Labels.of(samples)
     for size in SIZES:
         rows = _of_size(labels, size)

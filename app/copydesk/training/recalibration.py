@@ -8,7 +8,7 @@ import numpy as np
 
 from copydesk.features.family import Sample
 from copydesk.model.calibration import Platt
-from copydesk.model.language_model import LanguageModel
+from copydesk.model.language_checks import LanguageChecks
 from copydesk.model.measurements import Measurements
 from copydesk.training.data.row import Row
 from copydesk.training.data.weighting import even_classes
@@ -17,7 +17,7 @@ from copydesk.training.progress import track
 from copydesk.training.selection import Labels
 
 
-def recalibrate(language: str, model: LanguageModel, rows: Sequence[Row]) -> dict[str, HeldOut]:
+def recalibrate(language: str, model: LanguageChecks, rows: Sequence[Row]) -> dict[str, HeldOut]:
     """Set the slope and offset of each check that has fakes among `rows`, and return its held-out evidence."""
     real = sum(row.label == "real" for row in rows)
     kinds = [kind for kind in model.detectors if any(row.label == kind for row in rows)]

@@ -12,7 +12,7 @@ from copydesk.errors import InputError
 from copydesk.features import FAMILIES
 from copydesk.model.calibration import CALIBRATIONS
 from copydesk.model.detector import Limits
-from copydesk.model.machines import MACHINES
+from copydesk.model.estimators import ESTIMATORS
 
 Kind = Literal["ngram", "generated", "fabricated"]
 Share = Annotated[float, Field(ge=0, le=1)]
@@ -46,6 +46,7 @@ class Source(_Table):
     fold: int | dict[str, int] = {}
     reserve: Share | list[str] = 0.25
     omit: list[str] = []
+    only_real: bool = False
     domain: str | None = None
     balance: bool = False
     repairs: list[tuple[re.Pattern[str], str]] = []
@@ -65,6 +66,9 @@ class Sampling(_Table):
     heads: dict[str, Weight] = {}
     also_real: list[str] = []
     salad: int = Field(default=0, ge=0)
+    scrambled: int = Field(default=0, ge=0)
+    roundups: int = Field(default=0, ge=0)
+    cut_off: Share = 0
     transcripts: Share = 0
     misspelt: Share = 0
     weighted: bool = True
@@ -89,6 +93,10 @@ class KindPlan(_Table):
     def stages(self) -> list[Stage]:
         return [stage for stage in (self.short, self.long, self.second) if stage]
 
+    @property
+    def families(self) -> list[str]:
+        return list(dict.fromkeys(name for stage in self.stages for name in stage.families))
+
 
 class LanguagePlan(_Table):
     families: dict[str, Spec] = {}
@@ -106,7 +114,7 @@ class LanguagePlan(_Table):
                 for name in stage.families:
                     FAMILIES.create(self.spec(name))
                 for classifier in stage.classifiers:
-                    MACHINES.create(classifier)
+                    ESTIMATORS.create(classifier)
         return self
 
 
@@ -125,6 +133,7 @@ class Recipe(_Table):
     background_beside: str = ""
     notes: str = ""
     generators: dict[str, re.Pattern[str]] = {}
+    left_out: dict[str, re.Pattern[str]] = {}
     sources: dict[str, Source] = {}
     other_sources: Source = Source()
     default: LanguagePlan

@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 
 from copydesk.cpus import available_cpus
 from copydesk.errors import InputError
+from copydesk.features.component import Floats
 from copydesk.features.family import Sample
-from copydesk.features.part import Floats
+from copydesk.model.calibrated import Calibrated
 from copydesk.model.calibration import CALIBRATIONS
-from copydesk.model.machines import MACHINES
-from copydesk.model.scorer import Scorer
+from copydesk.model.estimators import ESTIMATORS
 from copydesk.training.recipe import Spec, Stage
 
 # The fewest pieces of each class from which an SVM is fitted and calibrated.
@@ -64,7 +64,7 @@ class Labels(NamedTuple):
 class Choice:
     """The fitted scorer, each sample's held-out evidence, and each candidate's log loss on its worst fold."""
 
-    scorer: Scorer
+    scorer: Calibrated
     evidence: Floats
     losses: list[float]
 
@@ -74,8 +74,8 @@ def choose(stage: Stage, calibration: Spec, features: Floats, labels: Labels) ->
     labels.require_enough()
     folds = [labels.folds == fold for fold in np.unique(labels.folds)]
 
-    def fitted(spec: Spec, rows: NDArray[np.bool_]) -> Scorer:
-        scorer = Scorer(stage.families, MACHINES.create(spec), CALIBRATIONS.create(calibration))
+    def fitted(spec: Spec, rows: NDArray[np.bool_]) -> Calibrated:
+        scorer = Calibrated(stage.families, ESTIMATORS.create(spec), CALIBRATIONS.create(calibration))
         return scorer.fit(features[rows], labels.fake[rows], labels.weights_within(rows))
 
     trials = []

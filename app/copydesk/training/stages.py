@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+import re
 import shutil
 from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -14,19 +16,35 @@ from copydesk.model.storage import load_family, save_family
 from copydesk.text.article import Article
 
 _DONE = "family.json"
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(r"^\s*from copydesk\.([\w.]+) import (\w*)", re.MULTILINE)
 
 
 def digest(*parts: object, articles: Iterable[Article] = (), samples: Iterable[Sample] = ()) -> str:
     """A name for a stage, which changes when any of its inputs does."""
     checksum = hashlib.sha256(json.dumps(parts, sort_keys=True).encode())
     for article in articles:
-        checksum.update(article.folded)
-    for sample in samples:
-        checksum.update(sample.article.folded)
-        checksum.update(
-            f"{sample.kind} {sample.fake} {sample.fold} {sample.head} {sample.weight:.4f}".encode()
-        )
+        checksum.update(article.folded + article.flags.tobytes())
+    for s in samples:
+        checksum.update(s.article.folded + s.article.flags.tobytes())
+        checksum.update(f"{s.kind} {s.fake} {s.fold} {s.hidden_from} {s.head} {s.weight:.4f}".encode())
     return checksum.hexdigest()[:16]
+
+
+@cache
+def code_digest(*modules: str, package: Path = _PACKAGE) -> str:
+    """A checksum of these modules of ours, of all of ours that they import, and of the word lists."""
+    sources = {
+        str(path.relative_to(package)): path.read_text("utf-8") for path in package.rglob("words/*.toml")
+    }
+    waiting = [module.removeprefix("copydesk.") for module in modules]
+    while waiting:
+        name = waiting.pop().replace(".", "/") + ".py"
+        if name not in sources and (package / name).is_file():
+            sources[name] = (package / name).read_text("utf-8")
+            for module, first in _IMPORT.findall(sources[name]):
+                waiting += [module, f"{module}.{first}"]
+    return digest(sources)
 
 
 class Stages:
@@ -37,21 +55,25 @@ class Stages:
         if folder:
             folder.mkdir(parents=True, exist_ok=True)
 
-    def family(self, key: str, family: Family, fit: Callable[[], object]) -> Family:
-        """`family` after `fit`, or as an earlier run left it."""
+    def checkpoint(self, key: str) -> Path | None:
+        """Where a long fit may save its progress, and take it up again."""
+        return self._folder and self._folder / f"{key}.checkpoint"
+
+    def has_family(self, key: str) -> bool:
+        return bool(self._folder and (self._folder / key / _DONE).exists())
+
+    def family(self, key: str, unfitted: Family, fit: Callable[[], Family]) -> Family:
+        """The result of `fit`, or an earlier run's."""
         if not self._folder:
-            fit()
-            return family
+            return fit()
         folder = self._folder / key
-        if (folder / _DONE).exists():
-            return load_family(json.loads((folder / _DONE).read_text()) | FAMILIES.describe(family), folder)
-        family.checkpoint = self._folder / f"{key}.checkpoint"
-        fit()
-        shutil.rmtree(folder, ignore_errors=True)
-        folder.mkdir()
-        (folder / "partial").write_text(json.dumps(save_family(family, folder)))
-        (folder / "partial").replace(folder / _DONE)
-        return family
+        if not self.has_family(key):
+            family = fit()
+            shutil.rmtree(folder, ignore_errors=True)
+            folder.mkdir()
+            (folder / "partial").write_text(json.dumps(save_family(family, folder)))
+            (folder / "partial").replace(folder / _DONE)
+        return load_family(json.loads((folder / _DONE).read_text()) | FAMILIES.describe(unfitted), folder)
 
     def matrix(self, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
         """The result of `compute`, or an earlier run's."""

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from copydesk.errors import InputError
 from copydesk.files.example import Example
+from copydesk.training.builder import BundleBuilder, check_output
 from copydesk.training.data.corpus import build_corpus
 from copydesk.training.data.written import with_written
-from copydesk.training.draft import Draft, check_output
 from copydesk.training.fitting import fit_language
 from copydesk.training.recalibration import recalibrate
 from copydesk.training.recipe import Recipe
@@ -19,7 +19,7 @@ def train(
     examples: Iterable[Example],
     output: Path,
     *,
-    base: Draft | None = None,
+    base: BundleBuilder | None = None,
     only_calibration: bool = False,
     kind: str = "fabricated",
     work: Path | None = None,
@@ -40,25 +40,25 @@ def train(
         raise InputError(
             "too_few_rows", f"No rows are left to train on. Dropped: {dropped or 'none, there were none'}."
         )
-    draft = base or Draft(
+    builder = base or BundleBuilder(
         recipe.name, recipe.prior, {str(kind): share for kind, share in recipe.shares.items()}
     )
     for language in languages:
         if not only_calibration:
             model, held_out = fit_language(language, corpus.rows, recipe, stages)
-            draft.add(language, model)
-        elif language in draft.languages:
-            held_out = recalibrate(language, draft.languages[language], corpus.rows[language])
+            builder.add(language, model)
+        elif language in builder.languages:
+            held_out = recalibrate(language, builder.languages[language], corpus.rows[language])
         else:
             raise InputError(
                 "unsupported_language",
                 f"The bundle has no '{language}' to recalibrate. Leave out --recalibrate to add that language.",
             )
-        draft.record(language, held_out)
+        builder.record(language, held_out)
 
-    draft.notes += [recipe.notes] if recipe.notes and recipe.notes not in draft.notes else []
-    draft.recipes.append(recipe.model_dump(mode="json", exclude_defaults=True, exclude={"notes"}))
+    builder.notes += [recipe.notes] if recipe.notes and recipe.notes not in builder.notes else []
+    builder.recipes.append(recipe.model_dump(mode="json", exclude_defaults=True, exclude={"notes"}))
     for source, tally in sorted(corpus.tally.items()):
-        name = source if source not in draft.data else f"{source} ({len(draft.recipes)})"
-        draft.data[name] = {"credit": recipe.source(source).credit, "rows": dict(tally.most_common())}
-    return draft.write(output)
+        name = source if source not in builder.data else f"{source} ({len(builder.recipes)})"
+        builder.data[name] = {"credit": recipe.source(source).credit, "rows": dict(tally.most_common())}
+    return builder.write(output)

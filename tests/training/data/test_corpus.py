@@ -83,3 +83,21 @@ def test_satire_is_known_by_its_label_or_its_outlet(portuguese):
 )
 def test_the_default_recipe_names_a_rows_generator_family(fields, family):
     assert generator_family(example("", "generated", **fields), load_recipe("news")) == family
+
+
+def test_a_story_and_its_mirror_share_a_fold_whatever_their_sources_are_pinned_to(portuguese):
+    recipe = TABLE.model_copy(update={"sources": {"news": Source(fold=1), "bots": Source(fold=2)}})
+    rows = [
+        Example(portuguese("fake", 1), "generated", "bots", "b1", "story", "pt"),
+        Example(portuguese("fake", 2), "generated", "bots", "b2", "b2", "pt", {"mirror_of": "n1"}),
+        Example(portuguese("fake", 3), "generated", "bots", "b3", "b3", "pt"),
+        Example(portuguese("real", 4), "real", "news", "n1", "story", "pt"),
+    ]
+    folds = sorted((row.group, row.fold) for row in build_corpus(rows, recipe).rows["pt"])
+    assert folds == [("b3", 2), ("story", 1), ("story", 1), ("story", 1)]
+
+
+def test_a_paraphrased_row_still_belongs_to_its_models_family(samples):
+    paraphrased = example(samples["generated"], "generated", generator="Claude-instant", attack="DIPPER")
+    [row] = build_corpus([replace(paraphrased, source="detectrl")], load_recipe("news")).rows["en"]
+    assert (row.head, row.families) == ("a paraphrasing tool", ("Claude",))

@@ -11,7 +11,7 @@ from copydesk.text.segmenting import segment
 from copydesk.training.data.repeats import near_duplicates, without_boilerplate
 from copydesk.training.data.row import Row
 from copydesk.training.data.scrubbing import is_refusal, scrub
-from copydesk.training.data.splits import split, unit_of
+from copydesk.training.data.splits import join_stories, split, unit_of
 from copydesk.training.progress import track
 from copydesk.training.recipe import Recipe, Source
 
@@ -37,9 +37,13 @@ def build_corpus(examples: Iterable[Example], recipe: Recipe, *, kind: str = "fa
                 replace(example, label=kind) if example.label == "fake" else example
             )
     corpus = Corpus()
+    stories = {example.id: example.group for examples in sources.values() for example in examples}
     # Of two copies the first stays, so small sources keep their rows.
     for name in track(sorted(sources, key=lambda name: (len(sources[name]), name)), "Cleaning"):
-        for row in _rows(with_languages(sources.pop(name)), recipe, corpus.tally[name]):
+        grouped = [
+            replace(e, group=stories.get(e.fields.get("mirror_of", ""), e.group)) for e in sources.pop(name)
+        ]
+        for row in _rows(with_languages(grouped), recipe, corpus.tally[name]):
             corpus.rows[row.article.language].append(row)
     for language, rows in corpus.rows.items():
         # People's text first: a machine row that mostly repeats it is a light polish, and no fake.
@@ -47,7 +51,9 @@ def build_corpus(examples: Iterable[Example], recipe: Recipe, *, kind: str = "fa
         copies = near_duplicates([row.article for row in rows]) if recipe.scrub else [False] * len(rows)
         for row, is_copy in zip(rows, copies, strict=True):
             corpus.tally[row.source]["near-duplicate" if is_copy else row.label] += 1
-        corpus.rows[language] = [row for row, is_copy in zip(rows, copies, strict=True) if not is_copy]
+        corpus.rows[language] = join_stories(
+            [row for row, is_copy in zip(rows, copies, strict=True) if not is_copy]
+        )
     return corpus
 
 
@@ -89,6 +95,8 @@ def _rows(examples: Sequence[Example], recipe: Recipe, tally: Counter[str]) -> I
             head=_head(example, label, recipe),
             reserved=reserved,
             background=rules.background and label == "real" and not reserved,
+            families=_families(example, recipe) if label == "generated" else (),
+            title=str(example.fields.get("title") or ""),
         )
 
 
@@ -106,11 +114,17 @@ def generator_family(example: Example, recipe: Recipe) -> str:
     return next((name for name, pattern in recipe.generators.items() if pattern.search(described)), "")
 
 
+def _families(example: Example, recipe: Recipe) -> tuple[str, ...]:
+    """By the generator alone, so that a family's text is still its own after a paraphrase."""
+    generator = str(example.fields.get("generator") or "").lower()
+    return tuple(name for name, pattern in recipe.left_out.items() if pattern.search(generator))
+
+
 def _reason_to_drop(example: Example, recipe: Recipe) -> str | None:
     rules = recipe.source(example.source)
     if recipe.languages and example.language not in recipe.languages:
         return "other language"
-    if _is_listed(example, rules, rules.omit):
+    if _is_listed(example, rules, rules.omit) or (rules.only_real and not example.is_real):
         return "left out"
     if example.label == "mixed" and not _human_prefix(example):
         return "polished or mixed"

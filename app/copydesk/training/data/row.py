@@ -7,9 +7,10 @@ from copydesk.text.article import Article
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    """`label` is `real` or a kind. `head` is the family of generators that wrote it.
+    """`label` is `real` or a kind. `head` is the sort of fake that it is.
 
-    A `background` row is part of the text behind the tables, so no SVM may see it.
+    `families` names each family of models in the recipe's `left_out` that may have had a hand in it. A `background` row
+    is part of the text behind the tables, so no SVM may see it.
     """
 
     article: Article
@@ -21,3 +22,5 @@ class Row:
     head: str = ""
     reserved: bool = False
     background: bool = False
+    families: tuple[str, ...] = ()
+    title: str = ""

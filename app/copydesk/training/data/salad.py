@@ -69,7 +69,15 @@ def salad_rows(rows: Sequence[Row], count: int, folds: int, random: np.random.Ge
             article = segment(salad, rows[0].article.language)
             if article.word_count and jumps * _WORDS_PER_JUMP >= length:
                 name = f"order-{order} salad"
-                yield Row(article, "ngram", name, f"{name} {number}", fold, reserved=rows[0].reserved)
+                yield Row(
+                    article,
+                    "ngram",
+                    name,
+                    f"{name} {number}",
+                    fold,
+                    head="n-gram samples",
+                    reserved=rows[0].reserved,
+                )
 
 
 def _corpus(rows: Sequence[Row], size: int, random: np.random.Generator) -> str:

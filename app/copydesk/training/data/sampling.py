@@ -2,15 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from copydesk.features.family import Sample
 from copydesk.text.article import Article
 from copydesk.training.data.balancing import balance_articles
+from copydesk.training.data.roundups import roundup_rows
 from copydesk.training.data.row import Row
 from copydesk.training.data.salad import log_uniform, salad_rows
-from copydesk.training.data.variation import as_transcript, misspelt
+from copydesk.training.data.scrambling import scrambled_rows
+from copydesk.training.data.variation import as_transcript, cut_off, misspelt
 from copydesk.training.data.weighting import even_classes, sample_shares, stratum_of, stratum_shares, weigh
 from copydesk.training.recipe import Kind, Recipe, Sampling
 
@@ -19,8 +22,8 @@ _MOST_PIECES = 5
 _TEACHING_STARTS = (0, 1, 3)
 
 
-class Pool:
-    """The rows that teach one kind in one language."""
+class Pieces:
+    """Pieces of the rows that teach one kind in one language, drawn and weighted by the recipe."""
 
     def __init__(self, rows: Sequence[Row], kind: Kind, plan: Sampling, recipe: Recipe) -> None:
         self._plan, self._recipe = plan, recipe
@@ -32,9 +35,9 @@ class Pool:
         weights = {row.source: recipe.source(row.source).use[kind] for row in rows}
         self._kind = kind
         self._prose = [row for row in rows if row.label == "real" and row.article.punctuated]
-        salad = self._salad(reserved=True)
-        rows += salad
-        weights |= {row.source: 1 for row in salad}
+        made = self._made(reserved=True)
+        rows += made
+        weights |= {row.source: 1 for row in made}
         self._wholes = [self._whole(row) for row in rows]
         self._in_background = [row.background for row in rows]
         self._shares = stratum_shares(map(stratum_of, self._wholes), weights, plan)
@@ -42,14 +45,15 @@ class Pool:
     def count(self, *, fake: bool) -> int:
         return sum(sample.fake == fake for sample in self._wholes)
 
-    def teaching(self, *, with_reserved: bool = True) -> list[Sample]:
+    @cached_property
+    def for_families(self) -> list[Sample]:
         """Pieces for the families that learn from labels."""
-        wholes = [whole for whole in self._wholes if with_reserved or not whole.reserved]
-        wholes += [self._whole(row) for row in self._salad(reserved=False)]
+        wholes = self._wholes + [self._whole(row) for row in self._made(reserved=False)]
         random = np.random.default_rng([self._recipe.seed, 2])
         return self._draw(wholes, self._plan.teach, random, _TEACHING_STARTS)
 
-    def stacking(self) -> list[Sample]:
+    @cached_property
+    def for_svms(self) -> list[Sample]:
         """Pieces for the SVMs and their calibration. None is from the text behind the tables."""
         apart = [whole for whole, behind in zip(self._wholes, self._in_background, strict=True) if not behind]
         return self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3]))
@@ -58,17 +62,36 @@ class Pool:
         """Any set of this pool's pieces, weighted as a whole."""
         return weigh(samples, self._shares) if self._plan.weighted and samples else even_classes(samples)
 
-    def _salad(self, *, reserved: bool) -> list[Row]:
-        random = np.random.default_rng([self._recipe.seed, reserved])
+    def _made(self, *, reserved: bool) -> list[Row]:
+        """The rows that are made from real prose, on one side of the reserve."""
+        plan, random = self._plan, np.random.default_rng([self._recipe.seed, reserved])
         prose = [row for row in self._prose if row.reserved == reserved]
-        return list(salad_rows(prose, self._plan.salad, self._recipe.folds, random))
+        news = [row for row in prose if row.domain == "news"] or prose
+        return [
+            *salad_rows(prose, plan.salad, self._recipe.folds, random),
+            *scrambled_rows(prose, plan.scrambled, random),
+            *roundup_rows(news, plan.roundups, random),
+        ]
 
     def _whole(self, row: Row) -> Sample:
         # A domain that the plan does not list joins the last one that it does.
         domain = row.domain if row.domain in self._plan.domains else next(reversed(self._plan.domains), "")
         fake = row.label == self._kind
         head = row.head if fake else ""
-        return Sample(row.article, self._kind, fake, row.fold, 1, row.source, head, row.reserved, domain)
+        # The families in `left_out` take turns over the folds.
+        folds = {name: turn % self._recipe.folds for turn, name in enumerate(self._recipe.left_out)}
+        return Sample(
+            row.article,
+            self._kind,
+            fake,
+            row.fold,
+            source=row.source,
+            head=head,
+            reserved=row.reserved,
+            domain=domain,
+            hidden_from=tuple(folds[name] for name in row.families),
+            unseen=row.families[0] if {folds[name] for name in row.families} == {row.fold} else "",
+        )
 
     def _draw(
         self, wholes: Sequence[Sample], count: int, random: np.random.Generator, starts: Sequence[int] = (0,)
@@ -119,6 +142,8 @@ class Pool:
             article = as_transcript(article)
         elif chance > 1 - self._plan.misspelt:
             article = misspelt(article, random)
+        if self._plan.cut_off and random.random() < self._plan.cut_off:
+            article = cut_off(article, random)
         return replace(whole, article=article)
 
 

@@ -2,6 +2,8 @@
 
 import re
 
+from copydesk.text.dateline import blank_dateline
+
 _REFUSAL = re.compile(
     "|".join(
         (
@@ -26,9 +28,6 @@ _LEADING = [
         rf"(?i)^[\s*#]*(?:here(?:'s|’s| is| are)|below is|this is an?|aqu[ií] )[^:\n]{{0,90}}(?:{_TEXT_NOUNS})"
         r"[^:\n]{0,200}[:\n][\s*]*",
         r"(?i)^[\s*#]*(?:title|headline|t[ií]tulo|titular|article|abstract|introduction)\s*\**:[\s*]*",
-        # Datelines, such as "LONDON (Reuters) -" and "Lima, 3 ene (EFE).-".
-        r"^[^\n.]{0,60}\((?:[A-Z][A-Za-z]{1,10}|apro)\)\s*\.?\s*[-–—]+\s*",
-        r"^[A-ZÁÉÍÓÚ][A-ZÁÉÍÓÚ ./]{3,40}(?:, [A-Z][\w. ]{1,20})?\s*\.?(?:\s[-–—]+|—|\.-)\s*",
     )
 ]
 _ANYWHERE = [
@@ -58,6 +57,7 @@ def scrub(text: str) -> str:
     """`text` without chat openers and sign-offs, datelines, masks and leftover tokens."""
     for pattern in _LEADING:
         text = pattern.sub("", text, count=1)
+    text = blank_dateline(text).lstrip()
     for pattern, replacement in _ANYWHERE:
         text = pattern.sub(replacement, text)
     return text

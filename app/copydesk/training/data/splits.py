@@ -3,8 +3,10 @@
 import hashlib
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from copydesk.files.example import Example
+from copydesk.training.data.row import Row
 from copydesk.training.recipe import Source
 
 # A reserve may pass its share by this factor, so that it can take whole outlets.
@@ -35,6 +37,20 @@ def split(examples: Sequence[Example], source: Source, folds: int, seed: int) ->
         (placed.get(unit, int(_chance(unit, "fold", seed) * folds)), flag)
         for unit, flag in zip(units, reserved, strict=True)
     ]
+
+
+def join_stories(rows: Sequence[Row]) -> list[Row]:
+    """The rows, each in the fold of its story's first row. A story outranks a pinned fold and an outlet.
+
+    Each is reserved along with that row too, unless it is behind the tables.
+    """
+    firsts: dict[str, Row] = {}
+    joined = []
+    for row in rows:
+        first = firsts.setdefault(row.group, row)
+        reserved = row.reserved if row.background else first.reserved
+        joined.append(row if row is first else replace(row, fold=first.fold, reserved=reserved))
+    return joined
 
 
 def _whole_units(sizes: Counter[str], share: float, seed: int) -> set[str]:

@@ -26,3 +26,12 @@ def misspelt(article: Article, random: np.random.Generator) -> Article:
             slip = (word[at + 1], word[at] * 2 + word[at + 1], word[at + 1] + word[at])[random.integers(3)]
             words[index] = word[:at] + slip + word[at + 2 :]
     return segment(" ".join(words), article.language)
+
+
+def cut_off(article: Article, random: np.random.Generator) -> Article:
+    """Ending inside its last sentence, as a feed's snippet does, and half the time in an ellipsis."""
+    last = int(article.sentences[-1])
+    shorter = article.part(0, int(random.integers((last + len(article.keys)) // 2, len(article.keys))) or 1)
+    if not article.punctuated or random.random() < 0.5:
+        return shorter
+    return segment(article.text[slice(*shorter.span())] + "...", article.language)

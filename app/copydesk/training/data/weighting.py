@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
+from copydesk.features.component import Floats
 from copydesk.features.family import Sample
-from copydesk.features.part import Floats
 from copydesk.training.recipe import Sampling
 
 _LENGTH_BINS = (10, 20, 35, 60, 100, 150, 220, 330, 500, 800, 1400)
@@ -74,3 +75,9 @@ def even_classes(samples: Sequence[Sample]) -> list[Sample]:
     """The samples, weighted alike inside each class and so that the two classes are even."""
     sizes = Counter(sample.fake for sample in samples)
     return [replace(sample, weight=len(samples) / 2 / sizes[sample.fake]) for sample in samples]
+
+
+def draw_by_weight(samples: Sequence[Sample], count: int) -> NDArray[np.intp]:
+    """How often to draw each sample, `count` in all. None is repeated more often than its weight demands."""
+    due = np.cumsum([0, *(sample.weight for sample in samples)])
+    return np.diff(np.floor(due * count / (due[-1] or 1))).astype(np.intp)

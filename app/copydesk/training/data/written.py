@@ -64,7 +64,7 @@ def _subject(example: Example) -> str:
 
 def _answers(writer: Writer, prompts: list[str], temperature: float, seed: int) -> np.ndarray:
     try:
-        from copydesk.training.data.writing import write
+        from copydesk.training.neural.generation import write
     except ImportError as error:
         raise missing_extra("train", "Having a model write examples") from error
     return np.array(write(writer.model, prompts, tokens=writer.tokens, temperature=temperature, seed=seed))

@@ -1,0 +1,1 @@
+"""What families are built from: counts, hashed tables and word lists."""
