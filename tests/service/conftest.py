@@ -21,7 +21,12 @@ class Server(str):
         return read_log(self.log_path)
 
     def workers(self):
-        return psutil.Process(self.process.pid).children()
+        # loky's other children only clean up after it.
+        return [
+            child
+            for child in psutil.Process(self.process.pid).children()
+            if "--process-name" in child.cmdline()
+        ]
 
 
 def read_log(path):

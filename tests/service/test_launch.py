@@ -39,7 +39,7 @@ def test_the_default_address_is_loopback(server):
 
 
 def test_the_front_loads_no_heavy_library():
-    code = "import sys, copydesk.service.server; print(*sys.modules)"
+    code = "import sys, copydesk.service.launch; print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"numpy", "spacy", "torch", "pandas", "matplotlib", "dask"} & set(modules.split())
 

@@ -2,7 +2,6 @@ import json
 import logging
 
 from copydesk.service.logs import JsonFormatter
-from copydesk.service.worker import attempt
 
 
 def test_a_request_is_logged_under_its_id(server, client, wait_until):
@@ -28,9 +27,6 @@ def test_nothing_that_a_caller_wrote_is_logged(server, client, wait_until):
 
 def test_a_bug_is_described_without_its_message():
     text = "Quillfeather"
-    reply = attempt(int, text)
-    assert reply.error.code == "internal_error"
-    assert reply.bug.endswith("ValueError") and text not in reply.bug
     record = logging.makeLogRecord(
         {"msg": "failed", "levelname": "ERROR", "exc_info": (None, KeyError(text), None)}
     )

@@ -5,8 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from copydesk.errors import InputError
-from copydesk.service.messages import Body
-from copydesk.service.parsing import decode, parse_json
+from copydesk.service.parsing import Body, decode, parse_json
 
 JSON = {"Content-Type": "application/json"}
 
@@ -47,7 +46,7 @@ def test_an_unknown_charset_is_refused(client, refusal, charset):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_json_may_be_in_any_unicode_encoding(encoding):
-    body = Body(['{"text": "café"}'.encode(encoding)], "application/json", None)
+    body = Body('{"text": "café"}'.encode(encoding), "application/json", None)
     assert parse_json(body, max_batch=1) == {"text": "café"}
 
 
@@ -55,7 +54,7 @@ def test_a_full_batch_with_every_field_is_within_the_limit_on_values():
     article = {"id": 1, "title": "a", "text": 'Say, "[{:" \\' * 200, "language": "en", "explain": True}
     article |= {"checks": ["ngram", "generated", "fabricated"], "prior": 0.5, "threshold": 0.5}
     batch = {"articles": [article] * 1000}
-    assert parse_json(Body([json.dumps(batch).encode()], "application/json", None), max_batch=1000) == batch
+    assert parse_json(Body(json.dumps(batch).encode(), "application/json", None), max_batch=1000) == batch
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
@@ -66,7 +65,7 @@ def test_a_full_batch_with_every_field_is_within_the_limit_on_values():
 )
 @pytest.mark.filterwarnings("ignore:invalid escape sequence")
 def test_any_bytes_give_a_value_or_an_input_error(data, charset, media_type):
-    body = Body([data], media_type, charset)
+    body = Body(data, media_type, charset)
     try:
         assert parse_json(body, max_batch=1) == json.loads(decode(body))
     except InputError as error:
@@ -76,4 +75,4 @@ def test_any_bytes_give_a_value_or_an_input_error(data, charset, media_type):
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(st.text(st.characters(categories=["L", "P", "S", "Zs"]), min_size=1))
 def test_utf_8_needs_no_declaration(text):
-    assert decode(Body([text.encode()], "text/plain", None)) == text
+    assert decode(Body(text.encode(), "text/plain", None)) == text

@@ -1,5 +1,6 @@
 """What a caller may ask of a verdict, and the limits of it."""
 
+import reprlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from numbers import Real
@@ -58,4 +59,4 @@ def _is_number(value: object) -> bool:
 
 
 def _invalid(name: str, value: object, expected: str) -> InputError:
-    return InputError("invalid_option", f"'{name}' is {value!r:.80} but must be {expected}.")
+    return InputError("invalid_option", f"'{name}' is {reprlib.repr(value)} but must be {expected}.")

@@ -4,8 +4,6 @@ Single articles of ordinary size are counted, and all else is weighed in bytes. 
 use up the room for articles, and an idle service accepts any request within the limits.
 """
 
-from types import TracebackType
-
 from copydesk.errors import CopydeskError
 
 # A single article up to this size is ordinary. It is about 10,000 words.
@@ -41,7 +39,7 @@ class Ticket:
     def __enter__(self) -> "Ticket":
         return self
 
-    def __exit__(self, kind: type | None, error: BaseException | None, stack: TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
         self._admission.requests -= self._requests
         self._admission.bytes -= self._bytes
 

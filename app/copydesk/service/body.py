@@ -1,25 +1,24 @@
 """Receiving a request's body, within the limits on its size, its pace and the queue."""
 
 import asyncio
+import io
 from collections.abc import Collection
 from email.message import Message
-from pickle import PickleBuffer
 
 from starlette.requests import Request
 
 from copydesk.errors import InputError
 from copydesk.service.admission import Ticket
-from copydesk.service.messages import Body
+from copydesk.service.parsing import Body
 from copydesk.service.settings import Settings
 
 # A client must send this much, or the rest, in each COPYDESK_READ_SECONDS.
 PROGRESS_BYTES = 64 << 10
 
 
-async def receive_body(
-    request: Request, ticket: Ticket, settings: Settings, *, media_types: Collection[str] | None
-) -> Body:
+async def receive_body(request: Request, ticket: Ticket, *, media_types: Collection[str] | None) -> Body:
     """The whole body, with its place in the queue. None for `media_types` accepts any."""
+    settings: Settings = request.app.state.service.settings
     media_type, charset = _content_type(request.headers.get("content-type", ""))
     if media_types is not None and media_type not in media_types:
         raise InputError(
@@ -42,23 +41,22 @@ async def receive_body(
         raise InputError(
             "request_timeout", f"The body stopped arriving for {settings.read_seconds:g} seconds."
         ) from None
-    ticket.accept(body.size)
+    ticket.accept(len(body.data))
     return body
 
 
-async def _read(request: Request, ticket: Ticket, settings: Settings) -> list[PickleBuffer]:
-    chunks = [bytearray()]
-    size = 0
+async def _read(request: Request, ticket: Ticket, settings: Settings) -> bytes:
+    body, next_mark = io.BytesIO(), PROGRESS_BYTES
     async with asyncio.timeout(settings.read_seconds) as timeout:
         async for data in request.stream():
-            size += len(data)
+            size = body.tell() + len(data)
             _limit_size(size, settings)
             ticket.hold(size)
-            chunks[-1] += data
-            if len(chunks[-1]) >= PROGRESS_BYTES:
-                chunks.append(bytearray())
+            body.write(data)
+            if size >= next_mark:
+                next_mark = size + PROGRESS_BYTES
                 timeout.reschedule(asyncio.get_running_loop().time() + settings.read_seconds)
-    return list(map(PickleBuffer, chunks))
+    return body.getvalue()
 
 
 def _limit_size(size: int, settings: Settings) -> None:

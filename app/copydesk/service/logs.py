@@ -5,7 +5,8 @@ import logging
 from contextvars import ContextVar
 from datetime import UTC, datetime
 
-from copydesk.service.bugs import describe_bug
+from copydesk.errors import CopydeskError
+from copydesk.scoring.failures import BugError, describe_bug
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
 _logger = logging.getLogger("copydesk")
@@ -37,3 +38,8 @@ def start_logging() -> None:
 
 def event(message: str, level: int = logging.INFO, **fields: object) -> None:
     _logger.log(level, message, extra={"fields": fields})
+
+
+def log_if_bug(error: CopydeskError) -> None:
+    if isinstance(error, BugError):
+        event("bug", logging.ERROR, stack=error.stack)

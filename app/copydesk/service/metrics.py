@@ -1,10 +1,11 @@
 """Prometheus metrics. Only the front counts, so they are right for any number of workers."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
 
+from copydesk.scoring.pool import WorkerPool
 from copydesk.service.admission import Admission
-from copydesk.service.messages import Scored
-from copydesk.service.pool import Pool
+from copydesk.service.tasks import Answers
 
 SECONDS = (0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 30)
 # Most articles lie near 0, where drift shows first.
@@ -12,7 +13,7 @@ PROBABILITIES = (0.001, 0.01, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9,
 
 
 class Metrics:
-    def __init__(self, pool: Pool, admission: Admission) -> None:
+    def __init__(self, pool: WorkerPool, admission: Admission) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self._requests = Counter(
@@ -33,8 +34,8 @@ class Metrics:
         self._article_errors = Counter(
             "copydesk_article_errors", "Bad articles in batches and files.", ["code"], registry=registry
         )
-        self._restarts = Counter("copydesk_worker_restarts", "Workers replaced.", registry=registry)
-        pool.on_restart = self._restarts.inc
+        self._pool = pool
+        registry.register(self)
         for name, description, read in [
             ("queue_requests", "Single articles accepted and not answered.", lambda: admission.requests),
             ("queue_bytes", "Bytes held for batches, files and long texts.", lambda: admission.bytes),
@@ -43,13 +44,16 @@ class Metrics:
         ]:
             Gauge(f"copydesk_{name}", description, registry=registry).set_function(read)
 
+    def collect(self) -> list[CounterMetricFamily]:
+        return [CounterMetricFamily("copydesk_worker_restarts", "Workers replaced.", self._pool.restarts)]
+
     def count_request(self, route: str, status: int, seconds: float) -> None:
         self._requests.labels(route, status).inc()
         self._seconds.labels(route).observe(seconds)
 
-    def count_articles(self, scored: Scored) -> None:
-        for label, kind, language, probability_fake in scored.outcomes:
+    def count_articles(self, answers: Answers) -> None:
+        for label, kind, language, probability_fake in answers.verdicts:
             self._verdicts.labels(label, kind, language).inc()
             self._probabilities.labels(language).observe(probability_fake)
-        for code in scored.error_codes:
-            self._article_errors.labels(code).inc()
+        for error in answers.errors:
+            self._article_errors.labels(error.code).inc()

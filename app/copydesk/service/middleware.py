@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import logging
 import re
 import secrets
 import time
@@ -13,9 +12,9 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from copydesk.errors import CopydeskError
+from copydesk.scoring.failures import as_bug
 from copydesk.service.admission import Admission, queue_full
-from copydesk.service.bugs import describe_bug, internal_error
-from copydesk.service.logs import event, request_id
+from copydesk.service.logs import event, log_if_bug, request_id
 from copydesk.service.metrics import Metrics
 from copydesk.service.responses import error_response
 
@@ -57,9 +56,9 @@ class Observe:
                 refusal = CopydeskError("shutting_down", "The service stopped before it finished. Try again.")
                 await error_response(refusal)(scope, receive, send_with_id)
         except Exception as error:
-            event("bug", logging.ERROR, stack=describe_bug(error))
+            log_if_bug(bug := as_bug(error))
             if not status:
-                await error_response(internal_error())(scope, receive, send_with_id)
+                await error_response(bug)(scope, receive, send_with_id)
         finally:
             seconds = time.perf_counter() - started
             # The route's pattern, since a caller's own path and query could hold anything.

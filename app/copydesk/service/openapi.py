@@ -9,9 +9,15 @@ from fastapi import FastAPI
 from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
-from pydantic.json_schema import models_json_schema
 
-from copydesk.service.schemas import Article, Batch, BatchResults, ErrorResponse, FileResults, Verdict
+from copydesk.service.schemas import (
+    ArticleRequest,
+    BatchRequest,
+    BatchResults,
+    ErrorResponse,
+    FileResults,
+    Verdict,
+)
 
 DESCRIPTION = (
     "A calibrated probability that a news article is fake, which kind of fake it is, and why. Copydesk reads "
@@ -54,9 +60,9 @@ def _operation(answer: dict[str, Any], content: dict[str, Any]) -> dict[str, Any
     }
 
 
-def _json(model: type, **examples: Any) -> dict[str, Any]:
+def _json(schema: str, **examples: Any) -> dict[str, Any]:
     return {
-        "schema": {"$ref": f"#/components/schemas/{model.__name__}"},
+        "schema": {"$ref": f"#/components/schemas/{schema}"},
         "examples": {name: {"value": value} for name, value in examples.items()},
     }
 
@@ -69,7 +75,7 @@ CLASSIFY = _operation(
     {"model": Verdict, "description": "The verdict."},
     {
         "application/json": _json(
-            Article,
+            "Article",
             story={"id": "a1", "text": STORY},
             explained={"text": SALAD, "checks": ["ngram"], "prior": 0.5, "explain": True},
         ),
@@ -81,7 +87,7 @@ CLASSIFY_BATCH = _operation(
     {"model": BatchResults, "description": "A verdict or an error for each article."},
     {
         "application/json": _json(
-            Batch, two={"articles": [{"id": 1, "text": STORY}, {"id": 2, "text": SALAD}], "threshold": 0.9}
+            "Batch", two={"articles": [{"id": 1, "text": STORY}, {"id": 2, "text": SALAD}], "threshold": 0.9}
         )
     },
 )
@@ -104,8 +110,12 @@ def add_docs(app: FastAPI) -> None:
 
     def document() -> dict[str, Any]:
         if app.openapi_schema is None:
-            _, bodies = models_json_schema([(Article, "validation"), (Batch, "validation")])
-            make_document()["components"]["schemas"].update(bodies["$defs"])
+            bodies = {
+                "Article": ArticleRequest.model_json_schema(),
+                "Batch": BatchRequest.model_json_schema(),
+            }
+            bodies["Batch"]["properties"]["articles"]["items"] = {"$ref": "#/components/schemas/Article"}
+            make_document()["components"]["schemas"].update(bodies)
         return make_document()
 
     app.openapi = document  # type: ignore[method-assign]

@@ -1,18 +1,24 @@
 """From a request's bytes to text and checked fields."""
 
 import json
+import math
 import re
-from typing import Any, NoReturn, TypeVar
+from dataclasses import replace
+from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from pydantic import BaseModel, ValidationError
 
 from copydesk.errors import InputError
 from copydesk.files.streams import encoding_of
-from copydesk.service.messages import Body
-from copydesk.service.schemas import field_error
+from copydesk.model.options import Options
+from copydesk.service.schemas import OPTION_NAMES, ArticleRequest, BatchRequest, field_error
 
 Model = TypeVar("Model", bound=BaseModel)
+Fields = dict[str, Any]
+# An article's text or else its error, its options, and the fields that go back with its result.
+Submission = tuple[str | InputError, Options, Fields]
 
+JSON = "application/json"
 # An article with every field and option has 20 commas, colons and opening brackets.
 MARKS_PER_ARTICLE = 40
 # JSON this small is cheap to parse whatever it holds.
@@ -21,13 +27,18 @@ _SMALL_JSON = 1 << 20
 _JSON_STRING = re.compile(r'"[^"\\]*+(?:\\.[^"\\]*+)*+"?')
 
 
+class Body(NamedTuple):
+    data: bytes
+    media_type: str
+    charset: str | None
+
+
 def decode(body: Body) -> str:
     """The body in its declared charset. With none, JSON is Unicode, and text is read as a file would be."""
-    detect = json.detect_encoding if body.media_type == "application/json" else encoding_of
-    data = body.read()
-    charset = body.charset or detect(data)
+    detect = json.detect_encoding if body.media_type == JSON else encoding_of
+    charset = body.charset or detect(body.data)
     try:
-        return data.decode(charset).removeprefix("\ufeff")
+        return body.data.decode(charset).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         raise InputError(
             "invalid_encoding",
@@ -52,9 +63,40 @@ def parse_json(body: Body, *, max_batch: int) -> Any:
         raise InputError("invalid_json", f"The body is not valid JSON: {error}.") from None
 
 
-def validate(model: type[Model], fields: Any) -> Model:
+def read_article(fields: Any, defaults: Options) -> tuple[str, Options, Fields]:
+    article, options = _validate(ArticleRequest, fields, defaults)
+    return article.text, options, {name: fields[name] for name in ("id", "title") if name in fields}
+
+
+def read_batch(body: Body, defaults: Options, *, max_batch: int) -> tuple[Options, list[Submission]]:
+    batch, options = _validate(BatchRequest, parse_json(body, max_batch=max_batch), defaults)
+    if len(batch.articles) > max_batch:
+        raise batch_too_large(f"This batch has {len(batch.articles):,} articles", max_batch)
+    return options, [_article_or_error(fields, options) for fields in batch.articles]
+
+
+def batch_too_large(finding: str, limit: int) -> InputError:
+    return InputError(
+        "batch_too_large",
+        f"{finding} and the limit is {limit:,}. Split it, use `copydesk classify`, or raise COPYDESK_MAX_BATCH.",
+    )
+
+
+def _article_or_error(fields: Any, defaults: Options) -> Submission:
     try:
-        return model.model_validate(fields)
+        return read_article(fields, defaults)
+    except InputError as error:
+        own_id = fields.get("id") if isinstance(fields, dict) else None
+        usable = isinstance(own_id, str | int) or (isinstance(own_id, float) and math.isfinite(own_id))
+        return error, defaults, {"id": own_id if usable else None}
+
+
+def _validate(model: type[Model], fields: Any, defaults: Options) -> tuple[Model, Options]:
+    """The options are taken out of `fields` for `Options` to check. Those that are set replace `defaults`."""
+    names = OPTION_NAMES if isinstance(fields, dict) else ()
+    own = {name: value for name in names if (value := fields.pop(name, None)) is not None}
+    try:
+        return model.model_validate(fields), replace(defaults, **own) if own else defaults
     except ValidationError as error:
         raise field_error(error.errors(include_input=False)) from None
 

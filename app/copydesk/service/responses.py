@@ -9,7 +9,8 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from copydesk.errors import CopydeskError
+from copydesk.errors import BundleError, CopydeskError
+from copydesk.service.logs import log_if_bug
 from copydesk.service.schemas import field_error
 
 # Any other code is a fault in the input's content: 422.
@@ -40,16 +41,13 @@ HEADERS = {
     429: {"Retry-After": "1"},
     503: {"Retry-After": "1"},
 }
-
-
-def json_response(content: bytes) -> Response:
-    return Response(content, media_type="application/json")
+CLIENT_GONE = CopydeskError("client_gone", "The client closed the connection.")
 
 
 def error_response(
     error: CopydeskError, *, status: int | None = None, headers: Mapping[str, str] | None = None
 ) -> Response:
-    status = status or STATUS.get(error.code, 422)
+    status = status or STATUS.get(error.code, 503 if isinstance(error, BundleError) else 422)
     content = json.dumps({"error": error.to_dict()})
     return Response(content, status, headers or HEADERS.get(status), media_type="application/json")
 
@@ -60,6 +58,7 @@ def handle_errors(app: FastAPI) -> None:
     @app.exception_handler(CopydeskError)
     async def refusal(request: Request, error: CopydeskError) -> Response:
         request.state.notes["error"] = error.code
+        log_if_bug(error)
         return error_response(error)
 
     @app.exception_handler(RequestValidationError)
@@ -68,7 +67,7 @@ def handle_errors(app: FastAPI) -> None:
 
     @app.exception_handler(ClientDisconnect)
     async def client_gone(request: Request, error: ClientDisconnect) -> Response:
-        return await refusal(request, CopydeskError("client_gone", "The client closed the connection."))
+        return await refusal(request, CLIENT_GONE)
 
     @app.exception_handler(HTTPException)
     async def no_such_route(request: Request, error: HTTPException) -> Response:

@@ -1,15 +1,17 @@
 """The fields of requests and responses. They check input and make the OpenAPI document."""
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, WithJsonSchema
 
 from copydesk.errors import InputError
-from copydesk.model.options import KINDS
+from copydesk.model.options import KINDS, Options
 from copydesk.model.verdict import Confidence, Feature, Label, Passage
 
 Kind = Literal[KINDS]  # type: ignore[valid-type]
+Kinds = Annotated[list[str], WithJsonSchema(TypeAdapter(list[Kind]).json_schema())]
 Id = str | int | float | None
 
 
@@ -17,48 +19,47 @@ def _split_commas(values: list[str] | None) -> list[str] | None:
     return values and [name.strip() for value in values for name in value.split(",")]
 
 
-class Options(BaseModel):
+class OptionFields(BaseModel):
+    """The options, as a query is parsed and as the OpenAPI document shows them. `Options` checks their values."""
+
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
     language: str | None = Field(None, description="An ISO 639-1 code from /info. Detected when absent.")
-    checks: list[Kind] | None = Field(
-        None, min_length=1, description="The kinds to consider. Default: all that the language has."
+    checks: Kinds | None = Field(
+        None, description="The kinds to consider. Default: all that the language has."
     )
-    prior: float | None = Field(
-        None, gt=0, lt=1, description="The share of fakes that you expect. /info gives the default."
-    )
+    prior: float | None = Field(None, description="The share of fakes that you expect, above 0 and below 1.")
     threshold: float | None = Field(
-        None, ge=0, le=1, description="The probability at which the label becomes fake. Default 0.5."
+        None, description="The probability, from 0 to 1, at which the label becomes fake. Default 0.5."
     )
     explain: bool | None = Field(None, description="Add the suspect passages and the evidence.")
 
-    def given(self) -> dict[str, Any]:
-        """The options that have a value, as arguments for `Classifier.classify`."""
-        return {name: value for name in OPTION_NAMES if (value := getattr(self, name)) is not None}
+
+OPTION_NAMES = tuple(OptionFields.model_fields)
 
 
-OPTION_NAMES = tuple(Options.model_fields)
-
-
-class Article(Options):
+class ArticleRequest(OptionFields, title="Article"):
     text: str = Field(description="The article.")
     id: Id = Field(None, description="A string or a number. It comes back unchanged.")
     title: str | None = Field(None, description="It comes back unchanged and is not scored.")
 
 
-class Batch(Options):
+class BatchRequest(OptionFields, title="Batch"):
     """Options beside `articles` apply to each article that does not set its own."""
 
     # Articles are checked one by one, so that a bad one costs only its own place.
-    articles: list[Any] = Field(json_schema_extra={"items": {"$ref": "#/components/schemas/Article"}})
+    articles: list[Any]
 
 
-class OptionsQuery(Options):
+class OptionsQuery(OptionFields):
     model_config = ConfigDict(strict=False)
 
-    checks: Annotated[list[Kind] | None, BeforeValidator(_split_commas)] = Field(
+    checks: Annotated[Kinds | None, BeforeValidator(_split_commas)] = Field(
         None, description="The kinds to consider, repeated or with commas between them."
     )
+
+    def options(self) -> Options:
+        return Options(**{name: value for name in OPTION_NAMES if (value := getattr(self, name)) is not None})
 
 
 class ArticleQuery(OptionsQuery):
@@ -154,7 +155,8 @@ def field_error(faults: Sequence[Mapping[str, Any]], *, skip: int = 0) -> InputE
     fault = faults[0]
     if not (location := fault["loc"][skip:]):
         return InputError("invalid_field", 'Expected a JSON object with plain names, such as {"text": "…"}.')
-    name = f"{location[0]!r:.80}"
+    # An article that was sent as a field's name must not be quoted.
+    name = repr(location[0]) if re.fullmatch(r"[\w.-]{1,40}", str(location[0])) else "One name"
     if fault["type"] == "missing":
         return InputError("missing_field", f"{name} is required.")
     if fault["type"] == "extra_forbidden":

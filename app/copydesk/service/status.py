@@ -7,8 +7,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 
 from copydesk.errors import CopydeskError
 from copydesk.model.options import FEW_WORDS
-from copydesk.service.backlog import Task
-from copydesk.service.messages import Call
+from copydesk.scoring.backlog import Task
 from copydesk.service.openapi import errors
 from copydesk.service.schemas import Info, Limits, Status
 from copydesk.service.state import Service
@@ -31,7 +30,7 @@ async def health() -> Status:
 async def ready(request: Request) -> Status:
     """A worker has the bundle loaded and warm, and the service is not stopping."""
     service: Service = request.app.state.service
-    if service.stopping:
+    if request.app.state.server.should_exit:
         raise CopydeskError("shutting_down", "The service is stopping.")
     if not service.pool.ready:
         raise CopydeskError("not_ready", "The bundle is loading.")
@@ -43,9 +42,10 @@ async def info(request: Request) -> Info:
     """The bundle, its languages and kinds, the defaults and the limits."""
     service: Service = request.app.state.service
     # During start-up, wait for the first worker like any other request.
-    bundle = service.pool.info or (await service.pool.run([Task(Call("info", ()), 0, slow=False)]))[0]
+    if not service.pool.loaded.done():
+        await service.run(request, [Task(service.tasks.bundle.info)])
     return Info(
-        **bundle,
+        **service.pool.loaded.result(),
         version=VERSION,
         few_words=FEW_WORDS,
         workers=service.settings.workers,

@@ -3,7 +3,7 @@ import pickle
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from copydesk.service.slices import SLICE_WEIGHT, cut
+from copydesk.scoring.slices import SLICE_WEIGHT, cut
 
 
 @settings(derandomize=True, deadline=None)

@@ -2,14 +2,20 @@
 
 import pickle
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
-from copydesk.service.messages import Slice
-
-# About 10 ms of scoring: long enough to hide the cost of a message, short enough to wait behind.
+# A few articles: long enough to hide the cost of a message, short enough to wait behind.
 SLICE_WEIGHT = 16_000
 LEAST_WEIGHT = 2_000
 # What an article costs beyond its characters.
 ARTICLE_WEIGHT = 500
+
+
+class Slice(NamedTuple):
+    """A few articles, pickled so that the process between two workers need not unpack them."""
+
+    weight: int
+    articles: bytes
 
 
 def cut(articles: Sequence[object], lengths: Sequence[int], *, workers: int) -> Iterator[Slice]:
@@ -23,6 +29,6 @@ def cut(articles: Sequence[object], lengths: Sequence[int], *, workers: int) -> 
         while end < len(articles) and weight + weights[end] <= target:
             weight += weights[end]
             end += 1
-        yield Slice(weight, pickle.PickleBuffer(pickle.dumps(articles[start:end])))
+        yield Slice(weight, pickle.dumps(articles[start:end]))
         left -= weight
         start = end
