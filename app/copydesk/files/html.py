@@ -1,5 +1,6 @@
 """The article in a web page, without its headline, menus, comments and footers."""
 
+import copy
 import warnings
 from collections.abc import Sized
 
@@ -8,6 +9,7 @@ from lxml import etree
 
 from copydesk.errors import InputError
 from copydesk.files.limits import MAX_HTML_ATTRIBUTES, MAX_HTML_CHARS, MAX_HTML_TAGS, too_large
+from copydesk.files.page_layout import join_split_article, remove_furniture
 from copydesk.files.streams import decode
 
 with warnings.catch_warnings():
@@ -15,25 +17,23 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import trafilatura
 
-# On a short page trafilatura falls back to all its text, so what is surely not the article goes first.
-_FURNITURE = etree.XPath(
-    "//body//*[self::h1 or self::nav or self::footer or self::aside or self::figcaption or self::template"
-    " or self::style or self::noscript or @role='navigation' or @role='contentinfo' or @role='banner']"
-    " | //body/header"
-)
-
 
 def extract_article(markup: str | bytes) -> str:
     """The article's paragraphs, one to a line. Raises InputError if the page has none or is too large."""
     if len(markup) > MAX_HTML_CHARS:
         raise too_large("The page", MAX_HTML_CHARS, "Send the article's text instead.")
     page = _parse(markup if isinstance(markup, str) else decode(markup))
-    for element in _FURNITURE(page):
-        element.drop_tree()
-    text = trafilatura.extract(page, include_comments=False, fast=True)
+    remove_furniture(page)
+    text = _extract(page)
+    if join_split_article(page, text):
+        text = max(text, _extract(page), key=len)
     if not text:
         raise InputError("no_words", "No article was found in this page. Paste its text instead.")
     return text
+
+
+def _extract(page: lxml.html.HtmlElement) -> str:
+    return trafilatura.extract(copy.deepcopy(page), include_comments=False) or ""
 
 
 class _Counter:

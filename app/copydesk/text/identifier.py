@@ -31,7 +31,7 @@ def identifier() -> LanguageIdentifier:
 
 def _read_arrays(stream: IO[bytes]) -> dict[str, NDArray[Any]]:
     """The arrays of an npz file, in one pass. np.load seeks, so it would need a second copy in memory."""
-    arrays = {}
+    arrays: dict[str, NDArray[Any]] = {}
     while True:
         signature, name_size, extra_size = _ZIP_HEADER.unpack(stream.read(_ZIP_HEADER.size))
         if signature != b"PK\3\4":

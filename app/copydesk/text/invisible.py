@@ -32,7 +32,7 @@ _GLUED_LENGTH = 12
 
 def zero_width(text: str) -> Iterator[Edit]:
     """Edits that remove the characters that take no room."""
-    return ((*match.span(), "") for match in _ZERO_WIDTH.finditer(text))
+    return ((match.start(), match.end(), "") for match in _ZERO_WIDTH.finditer(text))
 
 
 def gaps(text: str) -> Iterator[Edit]:
