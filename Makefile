@@ -56,5 +56,5 @@ proof: .venv/dev
 	touch $@
 
 .venv-train/ready: pyproject.toml | $(TRAIN_BIN)/pip
-	$(TRAIN_BIN)/pip install --quiet --editable ".[train,test]" $(TORCH)
+	$(TRAIN_BIN)/pip install --quiet --editable ".[train,test]" "transformers[serving]" $(TORCH)
 	touch $@

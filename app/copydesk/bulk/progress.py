@@ -31,11 +31,14 @@ class Progress:
             print(" " * self._width, end="\r", file=sys.stderr, flush=True)
 
     def __call__(self, tally: RowCounts) -> None:
+        pace = (tally.rows - tally.resumed) / max(time.monotonic() - self._start, 1e-6)
+        self.show(f"{_counts(tally)}, {pace:,.0f} a second")
+
+    def show(self, line: str) -> None:
         now = time.monotonic()
         if not self._shown or now < self._due:
             return
         self._due = now + (_TERMINAL_SECONDS if self._on_terminal else _LOG_SECONDS)
-        line = f"{_counts(tally)}, {(tally.rows - tally.resumed) / (now - self._start):,.0f} a second"
         if self._on_terminal:
             self._width = max(self._width, len(line))
         print(line.ljust(self._width), end="\r" if self._on_terminal else "\n", file=sys.stderr, flush=True)
@@ -48,14 +51,16 @@ def summary(tally: RowCounts, *, with_errors: bool) -> str:
         lines.append(f"An earlier run had scored {tally.resumed:,} of them.")
     if tally.passed_over:
         lines.append(
-            f"Passed over {_count(tally.passed_over, 'file')} of other kinds. Name a file to have it read."
+            f"Passed over {counted(tally.passed_over, 'file')} of other kinds. Name a file to have it read."
         )
     return "\n".join(lines)
 
 
 def _counts(tally: RowCounts) -> str:
-    return f"{_count(tally.rows, 'article')}: {tally.fakes:,} labelled fake, {_count(tally.errors, 'error')}"
+    return (
+        f"{counted(tally.rows, 'article')}: {tally.fakes:,} labelled fake, {counted(tally.errors, 'error')}"
+    )
 
 
-def _count(number: int, noun: str) -> str:
+def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -62,7 +62,7 @@ def classify_files(
 
     batches = _read(inputs, target, text_column, total)
     score = partial(score_in_order, settings, workers=workers, scheduler=scheduler)
-    with _output_errors(target):
+    with output_errors(target):
         # A device or a pipe, such as /dev/null, must be written to and not replaced.
         if target is not None and (target.is_file() or not target.exists()):
             with parts_for(target.resolve()) as parts:
@@ -130,7 +130,7 @@ def _holds_verdicts_on(inputs: list[Path], path: Path) -> bool:
 
 
 @contextmanager
-def _output_errors(output: Path | None) -> Iterator[None]:
+def output_errors(output: Path | None) -> Iterator[None]:
     try:
         yield
     except BrokenPipeError:

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from copydesk.cli import classify, evaluate, reproduce, serve, train
+from copydesk.cli import classify, evaluate, mirror, reproduce, serve, train
 from copydesk.errors import CopydeskError
 
 app = typer.Typer(
@@ -14,7 +14,14 @@ app = typer.Typer(
     # A traceback's local variables would print article text.
     pretty_exceptions_enable=False,
 )
-for command in (serve.serve, classify.classify, train.train, evaluate.evaluate, reproduce.reproduce):
+for command in (
+    serve.serve,
+    classify.classify,
+    mirror.mirror,
+    train.train,
+    evaluate.evaluate,
+    reproduce.reproduce,
+):
     app.command()(command)
 
 

@@ -1,0 +1,70 @@
+import re
+import socket
+import subprocess
+import sysconfig
+import time
+from pathlib import Path
+
+import pytest
+
+from copydesk.files.labelled import read_labelled
+
+MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
+
+
+@pytest.fixture
+def url(tmp_path):
+    """The address of `transformers serve` on loopback."""
+    with socket.socket() as free:
+        free.bind(("127.0.0.1", 0))
+        port = free.getsockname()[1]
+    program = Path(sysconfig.get_path("scripts"), "transformers")
+    command = [
+        program,
+        "serve",
+        MODEL,
+        "--host",
+        "127.0.0.1",
+        "--port",
+        str(port),
+        "--device",
+        "cpu",
+        "--dtype",
+        "float32",
+    ]
+    with subprocess.Popen(command) as server:
+        try:
+            while not listens(port):
+                assert server.poll() is None
+                time.sleep(0.2)
+            yield f"http://127.0.0.1:{port}/v1"
+        finally:
+            server.terminate()
+
+
+def listens(port):
+    with socket.socket() as client:
+        return client.connect_ex(("127.0.0.1", port)) == 0
+
+
+@pytest.mark.torch
+def test_a_real_model_writes_on_the_subject(archive, mirror, url):
+    archive(3)
+    result = mirror(
+        url,
+        "--concurrency",
+        "1",
+        "--parameter",
+        "max_tokens=80",
+        "--parameter",
+        "seed=0",
+        "--parameter",
+        "temperature=0.9",
+        model=MODEL,
+    )
+    rows = list(read_labelled([Path("mirrors.jsonl")]))
+    # So small a model sometimes does no more than copy the subject, and that answer is dropped.
+    assert {row.label for row in rows[1::2]} == {"generated"}, result.output
+    for mirrored in rows[1::2]:
+        assert re.search("harbo|quay|boat|board", mirrored.text.lower())
+        assert "close the east quay for six weeks while divers replace" not in mirrored.text
