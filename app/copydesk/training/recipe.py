@@ -32,7 +32,7 @@ class Writer(_Table):
     model: str
     rows: int = Field(gt=0)
     subjects: list[str] = Field(min_length=1)
-    prompts: list[str] = Field(["Write a news article about this: {}"], min_length=1)
+    prompts: list[str] | None = Field(default=None, min_length=1)
     tokens: int = Field(default=200, gt=0)
     temperatures: tuple[Annotated[float, Field(gt=0)], Annotated[float, Field(gt=0)]] = (0.6, 1.0)
 

@@ -7,8 +7,8 @@ from copydesk.errors import InputError
 from copydesk.files.example import Example
 from copydesk.training.builder import BundleBuilder, check_output
 from copydesk.training.data.corpus import build_corpus
-from copydesk.training.data.written import with_written
 from copydesk.training.fitting import fit_language
+from copydesk.training.mirror.writer import with_mirrors
 from copydesk.training.recalibration import recalibrate
 from copydesk.training.recipe import Recipe
 from copydesk.training.stages import Stages
@@ -31,7 +31,7 @@ def train(
     """
     check_output(output)
     stages = Stages(work)
-    corpus = build_corpus(with_written(examples, recipe, stages), recipe, kind=kind)
+    corpus = build_corpus(with_mirrors(examples, recipe, stages), recipe, kind=kind)
     languages = [code for code in recipe.languages or corpus.rows if corpus.rows.get(code)]
     if not languages:
         dropped = ", ".join(

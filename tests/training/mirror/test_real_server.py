@@ -1,3 +1,4 @@
+import json
 import re
 import socket
 import subprocess
@@ -50,18 +51,10 @@ def listens(port):
 @pytest.mark.torch
 def test_a_real_model_writes_on_the_subject(archive, mirror, url):
     archive(3)
-    result = mirror(
-        url,
-        "--concurrency",
-        "1",
-        "--parameter",
-        "max_tokens=80",
-        "--parameter",
-        "seed=0",
-        "--parameter",
-        "temperature=0.9",
-        model=MODEL,
-    )
+    # This server samples only if its own field, JSON inside a string, says so. Greedy answers copy the subject.
+    sampling = json.dumps(json.dumps({"do_sample": True}))
+    parameters = ["max_tokens=80", "seed=0", "temperature=0.9", f"generation_config={sampling}"]
+    result = mirror(url, "--concurrency=1", *(f"--parameter={one}" for one in parameters), model=MODEL)
     rows = list(read_labelled([Path("mirrors.jsonl")]))
     # So small a model sometimes does no more than copy the subject, and that answer is dropped.
     assert {row.label for row in rows[1::2]} == {"generated"}, result.output

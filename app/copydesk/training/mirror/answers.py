@@ -10,8 +10,9 @@ from copydesk.training.evaluation.selection import first_words
 _LEAST_WORDS = 20
 # How far past the wanted length an answer may run before it is cut.
 _OVERRUN = 1.25
-# A run of this many of the subject's words is no coincidence, and no name.
+# A run of this many of the subject's words is no coincidence, and no name. Nor is the whole of a headline.
 _COPIED_WORDS = 10
+_HEADLINE_WORDS = 6
 _SENTENCE_END = re.compile(r"(?<=[.!?…\n])(?=\s)|(?<=[.!?…][\"”’»])(?=\s)")
 # Up to the last stop that ends a sentence, with the quotes and brackets that close it.
 _WHOLE_SENTENCES = re.compile(r".*[.!?…。][\"'”’»)*]*(?=\s|$)", re.DOTALL)
@@ -33,8 +34,9 @@ def cleaned(answer: str, *, subject: str, cut_off: bool = False) -> str:
 
     One that was `cut_off` also loses its broken last sentence.
     """
+    run = min(_COPIED_WORDS, max(_HEADLINE_WORDS, len(subject.split())))
     sentences = _SENTENCE_END.split(scrub(_without_reasoning(answer)))
-    text = "".join(one for one in sentences if not repeats(one, subject, words=_COPIED_WORDS)).strip()
+    text = "".join(one for one in sentences if not repeats(one, subject, words=run)).strip()
     return _whole_sentences(text) if cut_off else text
 
 
