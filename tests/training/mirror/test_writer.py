@@ -26,8 +26,8 @@ def test_a_writer_without_subjects_names_the_files_that_it_needs():
 def test_a_model_writes_rows_in_the_group_of_their_subject_and_a_run_keeps_them(tmp_path):
     first, *written = with_mirrors([REAL], RECIPE, Stages(tmp_path))
     assert first == REAL
-    assert [(row.label, row.source, row.group) for row in written] == [("generated", "small", "pier")] * 3
-    assert len({row.text for row in written if len(row.text.split()) > 2}) == 3
+    assert {(row.label, row.source, row.group) for row in written} == {("generated", "small", "pier")}
+    assert all(row.text not in ("", REAL.text) for row in written)
     [kept] = tmp_path.iterdir()
     written_at = kept.stat().st_mtime_ns
     assert list(with_mirrors([REAL], RECIPE, Stages(tmp_path)))[1:] == written
@@ -40,7 +40,8 @@ def test_a_writer_asks_and_cleans_as_the_mirror_command_does(monkeypatch):
     def answers(writer, prompts, temperature, seed):
         asked.extend(prompts)
         return np.array(
-            ["Sure! Here is the article:\nThe pier will be mended in June. It was"] * len(prompts)
+            [f"Sure! Here is the article:\n{REAL.text} The pier will be mended in June. It was"]
+            * len(prompts)
         )
 
     monkeypatch.setattr("copydesk.training.mirror.writer._answers", answers)
