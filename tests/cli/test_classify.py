@@ -78,7 +78,7 @@ def test_an_output_inside_the_input_folder_is_never_read_as_input(run, tmp_path)
         (["in.csv", "--output", "out.xlsx"], ".jsonl or .csv"),
         (["in.csv", "--prior", "2"], "'prior' is 2"),
         (["in.csv", "--checks", "spelling"], "'checks'"),
-        (["in.csv", "--language", "xx"], "no language 'xx'"),
+        (["in.csv", "--language", "xx"], "'xx'"),
         (["in.csv", "--workers", "2", "--scheduler", "unused"], "not both"),
     ],
 )

@@ -5,6 +5,7 @@ import pytest
 from copydesk import InputError
 from copydesk.files.example import Example
 from copydesk.files.labelled import read_labelled
+from copydesk.files.labels import parse_labels
 
 
 @pytest.fixture
@@ -29,8 +30,8 @@ def test_a_folder_gives_its_tables_with_their_ids_groups_and_languages(tmp_path)
 
 
 def test_a_spreadsheet_that_cannot_be_read_is_not_left_out_silently(tmp_path):
-    (tmp_path / "more.ods").write_text("rows")
-    with pytest.raises(InputError, match=r"more\.ods: .*Save it as \.xlsx"):
+    (tmp_path / "more.numbers").write_text("rows")
+    with pytest.raises(InputError, match=r"more\.numbers: .*Save it as \.xlsx"):
         list(read_labelled([tmp_path]))
 
 
@@ -90,3 +91,40 @@ def test_a_missing_label_column_lists_the_columns(labels):
     with pytest.raises(InputError, match=r"a\.csv: .*'text', 'rating'.*--label-column"):
         labels("rating", "real")
     assert labels("rating", "real", label_column="Rating") == ["real"]
+
+
+def test_ai_and_machine_mean_generated(labels):
+    assert labels("label", "AI", "machine", "human") == ["generated", "generated", "human"]
+
+
+def test_a_mapping_comes_before_the_usual_words(labels):
+    mapping = parse_labels("0=real, 1=AI,-1=mixed,Fake=ngram")
+    found = labels("label", 0, "1.0", -1, "FAKE", "satire", labels=mapping)
+    assert found == ["real", "generated", "mixed", "ngram", "satire"]
+    assert labels("hoax", "True", label_column="hoax", labels={True: "fake", False: "real"}) == ["fake"]
+
+
+@pytest.mark.parametrize("pairs", ["0", "0=real,", "0=real,0=fake", "real=0", "0="])
+def test_a_wrong_mapping_is_refused(labels, pairs):
+    with pytest.raises(InputError, match="--labels"):
+        labels("label", "real", labels=parse_labels(pairs))
+
+
+def test_empty_rows_and_a_sheet_of_notes_are_skipped_and_counted(tmp_path, workbook, caplog):
+    rows = [["id", "text", "label"], [1, None, "real"], [2, "a b", "real"], [3, " ", None]]
+    (tmp_path / "a.xlsx").write_bytes(workbook(Notes=[["Read me"]], Data=rows))
+    assert [example.id for example in read_labelled([tmp_path])] == ["2"]
+    assert "the sheet 'Notes'" in caplog.text
+    assert "Skipped 2 rows" in caplog.text
+
+
+def test_a_labelled_sheet_with_no_text_column_is_not_skipped(tmp_path, workbook):
+    sheets = {"May": [["text", "label"], ["a b", "real"]], "June": [["copy", "label"], ["c d", "real"]]}
+    (tmp_path / "a.xlsx").write_bytes(workbook(**sheets))
+    with pytest.raises(InputError, match="Sheet 'June'"):
+        list(read_labelled([tmp_path]))
+
+
+def test_an_article_in_the_label_column_is_not_quoted(labels):
+    with pytest.raises(InputError, match="is a text of 24 characters"):
+        labels("label", "The quay closes in June.", text_column="text")

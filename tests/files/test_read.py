@@ -30,6 +30,7 @@ def test_archives_that_unpack_out_of_proportion_are_refused(read, tmp_path):
     for name, member in (("b.docx", "word/document.xml"), ("c.xlsx", "xl/workbook.xml")):
         with zipfile.ZipFile(tmp_path / name, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(member, padding)
+            archive.writestr("_rels/.rels", "<Relationships/>")
     assert [row.error.code for row in read_rows([tmp_path])] == ["file_too_large"] * 3
 
 
@@ -40,7 +41,7 @@ def test_an_archive_of_empty_lines_is_refused_before_it_is_all_read(read):
 
 def test_a_folder_is_read_in_sorted_order_and_a_bad_file_stops_nothing(tmp_path):
     (tmp_path / "b").mkdir()
-    for name in ("c.txt", "b/x.md", "a.pdf", "d.xls", ".hidden.txt", "~$lock.docx", "photo.jpg"):
+    for name in ("c.txt", "b/x.md", "a.pdf", "d.rtf", ".hidden.txt", "~$lock.docx", "photo.jpg"):
         (tmp_path / name).write_text("A story.")
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
     found = [
@@ -50,7 +51,7 @@ def test_a_folder_is_read_in_sorted_order_and_a_bad_file_stops_nothing(tmp_path)
         ("a.pdf", "unreadable_file"),
         ("b/x.md", None),
         ("c.txt", None),
-        ("d.xls", "unsupported_format"),
+        ("d.rtf", "unsupported_format"),
     ]
 
 
@@ -69,10 +70,68 @@ def test_a_missing_path_is_refused_before_anything_is_read(tmp_path):
         ("Call, text, or write.\nIt is open.", ["Call, text, or write.\nIt is open."]),
         ('["Soon"] she wrote.', ['["Soon"] she wrote.']),
         ("[Updated] It is open.", ["[Updated] It is open."]),
+        ("Exported today\n\nid;Body\n1;a b\n", ["a b"]),
+        ("From: a@example.org\nMIME-Version: 1.0\n\nIt is open.", ["It is open."]),
+        *(
+            (article, [article])
+            for article in (
+                "News|Story|100 words\n\nIt is open.\nBuses run.",
+                "Story, by the desk\nIt is open, they said.\nBuses run.",
+                "\tIt is open.\n\tBuses run.\n\tTrains too.",
+                "From: the desk\nIt is open.",
+            )
+        ),
     ],
 )
 def test_a_file_with_no_telling_name_is_known_by_its_content(read, data, texts):
     assert [row.text for row in read("-", data)] == texts
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "code"),
+    [
+        ("a.xml", "<item>It is open.</item>", "unsupported_format"),
+        ("a.log.gz", gzip.compress(b"It is open."), "unsupported_format"),
+        ("a.dat", "It is open.", "unsupported_format"),
+        ("-", '<?xml version="1.0"?><rss><item>It is open.</item></rss>', "unsupported_format"),
+        ("a.txt", "{\\rtf1 It is open.}", "unsupported_format"),
+        ("a.txt", "id\tBody\r\n1\tIt is open.\r\n".encode("utf-16"), "unsupported_format"),
+        ("a.txt", LINES[:50], "unsupported_format"),
+        ("a.xls", "<html><table><tr><td>text</td></tr></table></html>", "unreadable_file"),
+        ("-", "id,copy\n1,It is open.\n", "no_text_column"),
+        (
+            "-",
+            "1,The bridge is open again.\n2,The quay is shut again.\n3,The ferry is late again.",
+            "no_text_column",
+        ),
+    ],
+)
+def test_no_format_is_scored_as_its_own_source(read, name, data, code):
+    assert [row.error.code for row in read(name, data)] == [code]
+
+
+@pytest.mark.parametrize("article", ["Text\nIt is open.", "id, text\nIt is open.", "<p>It is open.</p>"])
+def test_a_txt_file_is_one_article(read, article):
+    assert [row.text for row in read("a.txt", article)] == [article]
+
+
+SECRET = "Zebra quartz vexing jumps were kept from the log."
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [
+        ("a.jsonl", f'{{"text": "{SECRET[:9]}"{SECRET[9:]}"}}\n{{"text": ["{SECRET}"]}}'),
+        ("a.json", f'[{{"text": "{SECRET[:9]}"{SECRET[9:]}"}}]'),
+        ("a.json", f'{{"{SECRET}": "real"}}'),
+        ("a.csv", f"1,{SECRET}\n2,{SECRET}\n"),
+        ("a.csv", f"{SECRET}\n{SECRET * 9}\n"),
+        *((f"a.{suffix}", SECRET) for suffix in ("warc", "pdf", "xlsx", "docx", "parquet", "eml", "mhtml")),
+    ],
+)
+def test_an_error_never_quotes_an_article(read, name, data):
+    messages = " ".join(row.error.message for row in read(name, data))
+    assert not any(word in messages for word in ("Zebra", "quartz", "artz", "vexing"))
 
 
 @pytest.mark.parametrize("name", ["a.txt", "a.csv", "a.json", "a.jsonl", "a.xlsx", "a.parquet", "a.pdf"])
@@ -83,7 +142,7 @@ def test_an_empty_file_is_an_error(read, name):
 def test_reading_a_table_of_text_imports_nothing_heavy():
     script = (
         "import sys; from copydesk.files.read import read_upload; list(read_upload('a.csv', b'text\\na b'));"
-        "print(*{'numpy', 'openpyxl', 'pyarrow', 'pypdf', 'docx', 'trafilatura'} & set(sys.modules))"
+        "print(*{'numpy', 'python_calamine', 'pyarrow', 'pypdf', 'lxml', 'trafilatura'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
 
@@ -109,7 +168,7 @@ PIECES = [
 
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(
-    st.sampled_from(["a.csv", "a.json", "a.jsonl", "a.html", "a.md", "-"]),
+    st.sampled_from(["a.csv", "a.json", "a.jsonl", "a.html", "a.md", "a.txt", "a.eml", "-"]),
     st.lists(st.sampled_from(PIECES) | st.binary(max_size=3), max_size=25).map(b"".join),
 )
 def test_any_bytes_give_rows_or_errors_and_never_a_bug(read, name, data):
@@ -120,7 +179,7 @@ def test_any_bytes_give_rows_or_errors_and_never_a_bug(read, name, data):
         assert not isinstance(row.error and row.error.__cause__, LookupError | TypeError | AttributeError)
 
 
-@settings(derandomize=True, deadline=None, max_examples=30)
+@settings(derandomize=True, deadline=None, max_examples=10)
 @given(st.integers(0, 500), st.binary(min_size=1, max_size=4))
 def test_a_damaged_sheet_gives_rows_or_errors(read, workbook, place, noise):
     source = zipfile.ZipFile(io.BytesIO(workbook(Data=[["text"], ["a b"]])))

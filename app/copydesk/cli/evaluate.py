@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
 from copydesk.model.options import DEFAULT_THRESHOLD, KINDS
 
 if TYPE_CHECKING:
@@ -29,8 +30,9 @@ def _evaluate(
         float | None,
         Option(help="Find the threshold that flags this share of real rows, such as 0.005.", metavar="SHARE"),
     ] = None,
-    text_column: Annotated[str | None, Option(help="The column of articles.", metavar="NAME")] = None,
-    label_column: Annotated[str | None, Option(help="The column of labels.", metavar="NAME")] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    labels: Labels = None,
     by: Annotated[
         list[str] | None, Option(help="Another field to break the figures down by.", metavar="FIELD")
     ] = None,
@@ -70,7 +72,7 @@ def _evaluate(
         output,
         contender,
         selection,
-        reading={"text_column": text_column, "label_column": label_column},
+        reading={"text_column": text_column, "label_column": label_column, "labels": labels},
         threshold=threshold,
         false_alarms=false_alarms,
         by=by or (),

@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
 from copydesk.model.options import KINDS
 
 Kind = StrEnum("Kind", KINDS)  # type: ignore[misc]
@@ -32,8 +33,9 @@ def train(
     language: Annotated[
         str | None, typer.Option(help="ISO 639-1, for all rows. Default: stated or detected.")
     ] = None,
-    text_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of articles.")] = None,
-    label_column: Annotated[str | None, typer.Option(metavar="NAME", help="The column of labels.")] = None,
+    text_column: TextColumn = None,
+    label_column: LabelColumn = None,
+    labels: Labels = None,
     work: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Keep finished stages here, so that a run can resume.")
     ] = None,
@@ -52,7 +54,7 @@ def train(
     )
     recipe = load_recipe(more.pop(0) if names_recipe else "table")
     recipe, paths = with_background(recipe, [*data, *map(Path, more)])
-    examples = read_labelled(paths, text_column=text_column, label_column=label_column)
+    examples = read_labelled(paths, text_column=text_column, label_column=label_column, labels=labels)
     if language:
         examples = (replace(example, language=language.lower()) for example in examples)
     builder = (

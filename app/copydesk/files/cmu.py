@@ -35,7 +35,5 @@ def labels_beside(path: Path) -> list[str]:
     values = beside.read_text("utf-8-sig", "replace").split()
     for number, value in enumerate(values, 1):
         if value not in _LABELS:
-            raise InputError(
-                "unknown_label", f"{beside}:{number}: The label is {value!r:.40} but must be 0 or 1."
-            )
+            raise InputError("unknown_label", f"{beside}:{number}: The label must be 0 or 1.")
     return [_LABELS[value] for value in values]

@@ -3,13 +3,28 @@
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Any
 
 from copydesk.errors import InputError
+from copydesk.files.prose import length_of
 
 _LISTED = 30
 _LONGEST_NAME = 200
+_LONGEST_QUOTED = 120
+_NESTED_NAMES = 2
+
+
+class ColumnError(InputError):
+    """A table whose column must be named. `columns` are the ones to choose from, in full."""
+
+    def __init__(self, code: str, message: str, columns: tuple[str, ...] = ()) -> None:
+        super().__init__(code, message)
+        self.columns = columns
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**super().to_dict(), "columns": list(self.columns)}
 
 
 def fold(name: str) -> str:
@@ -48,32 +63,59 @@ class Column:
             return found[0]
         raise self.not_found(names, found)
 
-    def not_found(self, names: Sequence[str], rivals: Sequence[str] = ()) -> InputError:
+    def surest(self) -> "Column":
+        return replace(self, usual=self.usual[:1])
+
+    def not_found(self, names: Sequence[str], rivals: Sequence[str] = (), why: str = "") -> ColumnError:
         if rivals:
-            cause = f"The {self.role} could be in {' or '.join(map(repr, rivals[:_LISTED]))}."
+            cause = f"The {self.role} could be in {' or '.join(map(_quoted, rivals[:_LISTED]))}{why}."
         elif self.given is not None:
             cause = f"There is no column {self.given!r}."
         else:
             cause = f"Cannot tell which column holds the {self.role}."
-        listed = ", ".join(repr(name[:40]) for name in names[:_LISTED]) + (", ..." if names[_LISTED:] else "")
-        return InputError(
+        listed = ", ".join(map(_quoted, names[:_LISTED])) + (", ..." if names[_LISTED:] else "")
+        return ColumnError(
             f"no_{self.role}_column",
             f"{cause} The columns are: {listed or 'none'}. "
             f"Name one with --{self.role}-column, or head it '{self.role}'.",
+            tuple(names),
         )
+
+
+def _quoted(name: str) -> str:
+    """Messages get logged, so a heading that may be a piece of an article stays out of them."""
+    is_sentence = length_of(name).is_prose and name.rstrip('"”').endswith(".")
+    return (
+        f"one with a heading of {len(name):,} characters"
+        if is_sentence or len(name) > _LONGEST_QUOTED
+        else repr(name)
+    )
 
 
 def text_column_named(given: str | None) -> Column:
     usual = (
         ("text", "texto"),
-        ("articletext", "articlebody", "fulltext", "maintext", "bodytext", "newstext"),
+        ("articletext", "articlebody", "fulltext", "maintext", "bodytext", "newstext", "contentrendered"),
         ("body", "content", "contents", "article", "story", "contenido", "cuerpo", "articulo", "noticia"),
     )
     return Column("text", usual, given)
 
 
-def by_folded_name(fields: dict[str, object], name: str) -> object:
-    """The value under `name`, which rows of a JSON file need not all spell alike."""
+def flattened(fields: dict[str, Any], depth: int = _NESTED_NAMES) -> dict[str, Any]:
+    """The values of nested objects under dotted names, such as WordPress's `content.rendered`."""
+    flat = {}
+    for name, value in fields.items():
+        if isinstance(value, dict) and value and depth:
+            flat |= {f"{name}.{inner}": item for inner, item in flattened(value, depth - 1).items()}
+        else:
+            flat[name] = value
+    return flat
+
+
+def by_folded_name(fields: dict[str, Any], name: str) -> object:
+    """The value under `name`, which may be dotted, and which rows of a JSON file need not all spell alike."""
     if name in fields:
         return fields[name]
-    return next((value for key, value in fields.items() if fold(key) == fold(name)), None)
+    if name in (flat := flattened(fields)):
+        return flat[name]
+    return next((value for key, value in flat.items() if fold(key) == fold(name)), None)

@@ -1,42 +1,88 @@
 """CSV and TSV, with whichever separator the header has."""
 
-import csv
-from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
-from typing import IO
+from statistics import median_high, median_low
+from typing import IO, NamedTuple
 
 from copydesk.files.columns import Column
-from copydesk.files.grid import HEAD_ROWS, GridRow, filled_lines, find_header, name_cells, no_header
-from copydesk.files.limits import MAX_ROW_CHARS, MIB
-from copydesk.files.row import UNDECODABLE, RawRow, is_encodable, json_safe
+from copydesk.files.grid import HEAD_ROWS, GridRow, filled_rows, find_header, name_cells, no_header
+from copydesk.files.limits import MIB
+from copydesk.files.quoting import Shape, is_spaced, split_rows
+from copydesk.files.row import RawRow
 from copydesk.files.streams import lines_of, text_stream
 
 # The first occurs in no text: in a table of one column, a comma is part of the article.
 _SEPARATORS = "\x1f,;\t|"
-_BAD_QUOTES = 'A quoted cell does not end properly. Close it, and write each quote inside it twice ("").'
 
-# The module's own limit, 131,072 characters, is shorter than some articles. It has no setting per reader.
-csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARS))
+
+class _Reading(NamedTuple):
+    """The first rows as one separator splits them. `header` is an index into them."""
+
+    separator: str
+    head: list[GridRow]
+    header: int | None
+    text_names: list[str]
+    is_regular: bool
+
+    @property
+    def merit(self) -> tuple[bool, bool, bool, int]:
+        width, is_named = len(self.head[self.header or 0].cells), bool(self.text_names)
+        usual_width = median_high(len(row.cells) for row in self.head)
+        return (
+            is_named and width > 1,
+            self.is_regular,
+            is_named,
+            width if is_named else min(width, usual_width),
+        )
 
 
 def read_delimited(stream: IO[bytes], column: Column) -> Iterator[RawRow]:
     lines = lines_of(text_stream(stream))
     opening = _opening(lines)
-    heads = {separator: _head(opening, separator) for separator in _SEPARATORS}
-    headers = {
-        separator: head[index]
-        for separator, head in heads.items()
-        if (index := find_header(head, column)) is not None
-    }
-    if not headers:
-        if any(heads.values()):
-            raise no_header(max(heads.values(), key=_narrowest_of_first_rows), column)
+    if (reading := _best_reading(opening, column)) is None:
         return
-    separator = max(headers, key=lambda separator: len(headers[separator].cells))
-    header = headers[separator]
-    rows = filled_lines(_split(chain(opening, lines), separator))
-    yield from name_cells(header, (row for row in rows if row.number > header.number), ragged_is_fault=True)
+    if reading.header is None:
+        raise no_header()
+    header = reading.head[reading.header]
+    names = [cell.strip() for cell in header.cells]
+    shape = Shape(
+        len(names),
+        names.index(reading.text_names[0]) if reading.text_names else 0,
+        is_spaced(opening[header.number - 1], reading.separator),
+    )
+    rows = split_rows(chain(opening[header.number - 1 :], lines), reading.separator, shape, header.number)
+    yield from name_cells(header, filled_rows(islice(rows, 1, None)), column, ragged_is_fault=True)
+
+
+def is_table(lines: Iterator[str], column: Column, *, named_only: bool = False) -> bool:
+    """Whether text is laid out in columns. A byline such as "News | Story" has no rows of its width under it."""
+    opening = _opening(lines)
+    if (reading := _best_reading(opening, column)) is None:
+        return False
+    header, *rows = reading.head[reading.header or 0 :]
+    alike = sum(len(row.cells) == len(header.cells) for row in rows)
+    # Above an article, "Story" is a heading, and "Call, text, or write." is a sentence.
+    if not reading.text_names or header.filled[-1].endswith(tuple(".!?:")):
+        return reading.is_regular and not named_only
+    is_sure = bool(column.surest().candidates(header.filled))
+    if len(header.filled) == 1:
+        return not named_only and (reading.is_regular or (is_sure and reading.header == 0))
+    return reading.is_regular or (alike > 0 if is_sure else alike > 1 and _is_most(alike, len(rows)))
+
+
+def _is_most(part: int, whole: int) -> bool:
+    return 3 * part >= 2 * whole
+
+
+def _is_regular(rows: list[GridRow], opening: list[str], separator: str, fewest: int) -> bool:
+    """Whether most rows have several cells, separated as a program does it."""
+    width = median_low(len(row.cells) for row in rows)
+    alike = sum(
+        len(row.cells) >= width and len(row.filled) > 1 and not is_spaced(opening[row.number - 1], separator)
+        for row in rows
+    )
+    return alike >= fewest and _is_most(alike, len(rows))
 
 
 def _opening(lines: Iterator[str]) -> list[str]:
@@ -49,48 +95,15 @@ def _opening(lines: Iterator[str]) -> list[str]:
     return opening
 
 
-def _head(opening: list[str], separator: str) -> list[GridRow]:
-    return list(islice(filled_lines(_split(opening, separator)), HEAD_ROWS))
-
-
-def _narrowest_of_first_rows(head: list[GridRow]) -> list[int]:
-    return [len(line.cells) for line in head if not line.fault][:5]
-
-
-def _split(lines: Iterable[str], separator: str) -> Iterator[GridRow]:
-    """The rows. A quote left open spoils its own row and not those after it."""
-    source = iter(lines)
-    taken: list[str] = []
-    again: deque[str] = deque()
-
-    def next_line() -> str:
-        taken.append(again.popleft() if again else next(source, ""))
-        return taken[-1]
-
-    number = 1
-    while True:
-        # A line is given back once at most, which keeps the time linear.
-        may_give_back = not again
-        reader = csv.reader(iter(next_line, ""), delimiter=separator, skipinitialspace=True, strict=True)
-        try:
-            row = GridRow(number, next(reader))
-        except StopIteration:
-            return
-        except csv.Error:
-            if may_give_back:
-                again.extend(filter(None, taken[1:]))
-                del taken[1:]
-            row = _unquoted(number, taken, separator)
-        if not all(map(is_encodable, taken)):
-            row = GridRow(number, json_safe(row.cells), UNDECODABLE)
-        number += len(taken)
-        taken.clear()
-        yield row
-
-
-def _unquoted(number: int, lines: list[str], separator: str) -> GridRow:
-    cells = lines[0].rstrip("\r\n").split(separator)
-    if len(lines) > 1:
-        return GridRow(number, cells, f"{_BAD_QUOTES} It runs on to line {number + len(lines) - 1}.")
-    # Many programs write TSV with no quoting, and many articles open with a quotation.
-    return GridRow(number, cells, None if separator == "\t" else _BAD_QUOTES)
+def _best_reading(opening: list[str], column: Column) -> _Reading | None:
+    readings = []
+    for separator in _SEPARATORS:
+        head = list(islice(filled_rows(split_rows(opening, separator)), HEAD_ROWS))
+        # After a broken quote, paragraphs would pass for rows.
+        broken = (index for index, row in enumerate(head) if row.fault and index and len(row.cells) > 1)
+        if head := head[: next(broken, HEAD_ROWS) + 1]:
+            header = find_header(head, column)
+            names = [] if header is None else column.candidates(head[header].filled)
+            is_regular = _is_regular(head[header or 0 :], opening, separator, 3 if header is None else 2)
+            readings.append(_Reading(separator, head, header, names, is_regular))
+    return max(readings, key=lambda reading: reading.merit, default=None)

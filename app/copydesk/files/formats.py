@@ -1,12 +1,10 @@
-"""Which format a file is in, and which files of a folder to read."""
+"""The formats by their names, and which files of a folder to read."""
 
 import os
-import re
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path, PurePath
 
 from copydesk.errors import InputError
-from copydesk.files.columns import Column
 
 STDIN = Path("-")
 DOCUMENTS = {
@@ -18,28 +16,25 @@ DOCUMENTS = {
 }
 TABLES = {
     "csv": (".csv", ".tsv", ".tab"),
-    "xlsx": (".xlsx", ".xlsm"),
+    "workbook": (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
     "json": (".json",),
     "jsonl": (".jsonl", ".ndjson"),
     "parquet": (".parquet", ".pq"),
 }
 # Files that hold documents.
-CONTAINERS = {"warc": (".warc", ".wet")}
+CONTAINERS = {"mail": (".eml",), "mhtml": (".mhtml", ".mht"), "warc": (".warc", ".wet")}
 # These hold articles too, so in a folder they get an error instead of being passed over.
-UNREAD_TABLES = (".xls", ".xlsb", ".ods", ".numbers")
+UNREAD_TABLES = (".numbers", ".fods")
 UNREAD = {
     **dict.fromkeys((".doc", ".rtf", ".odt", ".pages"), "Save it as .docx or plain text."),
     **dict.fromkeys(UNREAD_TABLES, "Save it as .xlsx or CSV."),
+    **dict.fromkeys((".msg", ".mbox"), "Save each message as .eml."),
     **dict.fromkeys((".zip", ".tar", ".tgz", ".7z", ".rar"), "Unpack it first."),
 }
 COMPRESSIONS = (".gz", ".xz", ".bz2", ".zst")
 _BY_SUFFIX = {
     suffix: name for name, suffixes in (DOCUMENTS | TABLES | CONTAINERS).items() for suffix in suffixes
 }
-_HTML = re.compile(
-    r"(<\?xml[^>]*>\s*)?<(!doctype html|!--|html|head|body|meta|article|main|div|h1|p)\b", re.I
-)
-_JSON = re.compile(r'\{\s*"[^"]*"\s*:|\[\s*\{|\[\s*"(\\.|[^"\\])*("\s*(,|\]\s*$)|$)')
 
 
 def split_name(name: str) -> tuple[str, str]:
@@ -54,37 +49,12 @@ def format_by_name(name: str) -> str | None:
     return _BY_SUFFIX.get(split_name(name)[1])
 
 
-def format_of_text(opening: str, column: Column) -> str:
-    """The format of text whose name does not tell, so that a table is never scored as one article."""
-    opening = opening.lstrip()
-    if opening.startswith("~~~~~"):
-        return "cmu"
-    if opening.startswith("WARC/1."):
-        return "warc"
-    if _JSON.match(opening):
-        return "json"
-    if _HTML.match(opening):
-        return "html"
-    for number, line in enumerate(opening.splitlines()[:10]):
-        cells = [cell.strip() for cell in re.split(r"[,;\t|]", line)]
-        # A sentence may list "text" between commas, but it has longer clauses, or ends in a stop.
-        is_header = all(len(cell.split()) <= 3 for cell in cells) and not re.search(r"[.!?:]\W*$", line)
-        if (
-            is_header
-            and column.candidates(cells)
-            and (len(cells) > 1 or (number == 0 and _is_sure(line, column)))
-        ):
-            return "csv"
-    return "text"
-
-
-def _is_sure(name: str, column: Column) -> bool:
-    # Above an article, "Story" is a heading.
-    return bool(Column(column.role, column.usual[:1], column.given).candidates([name]))
+def may_hold_articles(name: str) -> bool:
+    return format_by_name(name) is not None or split_name(name)[1] in UNREAD
 
 
 def unsupported(name: str) -> InputError:
-    remedy = UNREAD.get(split_name(name)[1], f"It reads {', '.join(_BY_SUFFIX)}.")
+    remedy = UNREAD.get(split_name(name)[1], f"The name must end in one of {', '.join(_BY_SUFFIX)}.")
     return InputError("unsupported_format", f"Copydesk does not read this kind of file. {remedy}")
 
 

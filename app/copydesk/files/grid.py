@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import zip_longest
+from statistics import median_low
 from typing import Any, NamedTuple
 
 from copydesk.errors import InputError
-from copydesk.files.columns import Column
+from copydesk.files.columns import Column, ColumnError
 from copydesk.files.limits import MAX_COLUMNS, without_empty
+from copydesk.files.prose import Length, length_of, typical_length
 from copydesk.files.row import RawRow
 
 # How many rows that hold something are searched for the header.
@@ -27,53 +29,82 @@ def is_blank(cell: object) -> bool:
     return cell is None or (isinstance(cell, str) and (not cell or cell.isspace()))
 
 
-def filled_lines(lines: Iterable[GridRow]) -> Iterator[GridRow]:
-    return without_empty(lines, lambda line: line.fault is None and all(map(is_blank, line.cells)))
+def filled_rows(rows: Iterable[GridRow]) -> Iterator[GridRow]:
+    return without_empty(rows, lambda row: row.fault is None and all(map(is_blank, row.cells)))
 
 
 def find_header(head: Sequence[GridRow], column: Column) -> int | None:
-    """The index of the row that names the text column, under any title or notes."""
-    found = [index for index in range(len(head)) if _heads_articles(head, index, column)]
-    # A title may be the one word "Article" too, so the widest row wins.
-    return max(found, key=lambda index: len(head[index].filled), default=None)
+    """The index of the header, under any title or notes and above every article. None if there is no header."""
+    lengths = [
+        typical_length(cells) for cells in zip_longest(*(row.cells[:MAX_COLUMNS] for row in head[1:] or head))
+    ]
+    longest = max(range(len(lengths)), key=lengths.__getitem__)
+
+    def holds_article(row: GridRow) -> bool:
+        return longest < len(row.cells) and length_of(row.cells[longest]).is_like(lengths[longest])
+
+    def names_articles(row: GridRow) -> bool:
+        # In a row of data, "article" is the value of a column such as "type", and no prose stands under it.
+        names = set(column.candidates(row.filled))
+        return any(
+            str(cell).strip() in names and (column.given or place == longest or length.is_prose)
+            for place, (cell, length) in enumerate(zip_longest(row.cells, lengths, fillvalue=Length()))
+        )
+
+    # A note above the table may be prose too, but it is narrower than the rows.
+    width = max(2, median_low(len(row.filled) for row in head) - 1)
+    articles = (index for index, row in enumerate(head) if len(row.filled) >= width and holds_article(row))
+    above = head[: next(articles, len(head))]
+    if named := [
+        index for index, row in enumerate(head if column.given else above or head[:1]) if names_articles(row)
+    ]:
+        # A title may be the one word "Article".
+        return next((index for index in named if len(head[index].filled) > 1), named[0])
+    if not above:
+        return None
+    fullest = max(range(len(above)), key=lambda index: sum(map(_has_letters, above[index].filled)))
+    return None if holds_article(above[fullest]) else fullest
 
 
-def _heads_articles(head: Sequence[GridRow], index: int, column: Column) -> bool:
-    names = set(column.candidates(head[index].filled))
-    if not names or all(len(line.filled) < len(head[index].filled) for line in head[:index]):
-        return bool(names)
-    # Under a row as wide, "article" may be a mere value. It is a heading only if prose follows it.
-    places = [place for place, cell in enumerate(head[index].cells) if str(cell).strip() in names]
-    below = [line.cells[place] for line in head[index + 1 :] for place in places if place < len(line.cells)]
-    return 2 * sum(" " in str(cell).strip() for cell in below) > len(below)
+def _has_letters(cell: str) -> bool:
+    return any(map(str.isalpha, cell))
 
 
-def no_header(head: Sequence[GridRow], column: Column) -> InputError:
-    """The error for a table without a text column, which lists the likeliest header."""
-    return column.not_found(max((line.filled for line in head), key=len, default=[]))
+def no_header() -> ColumnError:
+    return ColumnError(
+        "no_text_column",
+        "The table has no header: its first row holds an article. "
+        "Add a row of headings, with 'text' above the articles.",
+    )
 
 
-def name_cells(header: GridRow, lines: Iterable[GridRow], *, ragged_is_fault: bool) -> Iterator[RawRow]:
+def name_cells(
+    header: GridRow, rows: Iterable[GridRow], column: Column, *, ragged_is_fault: bool
+) -> Iterator[RawRow]:
     """The rows under `header`. A cell without a heading is kept as `column_N`."""
     if len(header.cells) > MAX_COLUMNS:
         raise InputError("file_too_large", f"The table has over {MAX_COLUMNS:,} columns, the limit.")
     names = _distinct(header.cells)
     taken = set(names)
-    for line in lines:
-        if line.cells == header.cells:  # Files joined end to end repeat their header.
+    row = None
+    for row in rows:
+        if row.cells == header.cells:  # Files joined end to end repeat their header.
             continue
-        fields, fault = {}, line.fault
-        for place, (name, cell) in enumerate(zip_longest(names, line.cells), 1):
+        fields, fault = {}, row.fault
+        for place, (name, cell) in enumerate(zip_longest(names, row.cells), 1):
             if name is not None:
                 fields[name] = cell
             elif not is_blank(cell):
                 fields[_unused(f"column_{place}", taken)] = cell
-                if ragged_is_fault and place > len(names):
+                if ragged_is_fault and place > len(names) and not fault:
                     fault = (
-                        f"This row has {len(line.cells)} cells and the header has {len(names)}. "
+                        f"This row has {len(row.cells)} cells and the header has {len(names)}. "
                         "Put a text that holds the separator in double quotes."
                     )
-        yield RawRow(line.number, fields, fault)
+        yield RawRow(row.number, fields, fault)
+    if row is None:
+        # A lone row that names no text column may be no header, and must not vanish.
+        column.find(header.filled)
 
 
 def _distinct(cells: Sequence[Any]) -> list[str | None]:

@@ -14,6 +14,12 @@ MAX_DOCUMENT_BYTES = 128 * MIB
 MAX_ROW_CHARS = 16 * MIB
 # What is held in memory whole: a JSON array, or a binary file that arrives through a pipe.
 MAX_WHOLE_BYTES = 256 * MIB
+# The memory in which a workbook or a Parquet file is decoded: a base, and a multiple of the file's size.
+DECODING_BYTES = 256 * MIB
+DECODING_RATIO = 20
+MAX_WORD_XML_BYTES = 32 * MIB
+MAX_MAIL_LINES = 1_000_000
+MAX_MAIL_PARTS = 10_000
 MAX_DEPTH = 32
 # A worksheet's own limits. Excel sometimes saves all of its rows, however few are filled.
 MAX_COLUMNS = 16_384

@@ -9,7 +9,22 @@ from typing import Any, NamedTuple
 from copydesk.errors import InputError
 from copydesk.files.limits import MAX_DEPTH
 
-UNDECODABLE = "This row is in another encoding than the start of the file. Save the whole file as UTF-8."
+UNDECODABLE = (
+    "This row has bytes in another encoding than the rest of the file. Save the whole file as UTF-8."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class TableLayout:
+    """How a table was read. `source` is its rows' source without their number, and `sheet` is for a workbook.
+
+    `text_column` is the one of `columns` that holds the articles, or None if it could not be told.
+    """
+
+    source: str
+    sheet: str | None
+    columns: tuple[str, ...]
+    text_column: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +41,7 @@ class InputRow:
     source: str
     error: InputError | None = None
     number: int | None = None
+    table: TableLayout | None = None
 
 
 class RawRow(NamedTuple):

@@ -77,8 +77,12 @@ def as_input_error() -> Iterator[None]:
         raise
     except Exception as error:
         # A library's own message may quote the file.
-        cause = getattr(error, "strerror", None) or "it is damaged, or not what its name says"
-        raise InputError("unreadable_file", f"The file cannot be read: {cause}.") from error
+        raise unreadable(getattr(error, "strerror", None)) from error
+
+
+def unreadable(cause: str | None = None) -> InputError:
+    cause = cause or "it is damaged, or not what its name says"
+    return InputError("unreadable_file", f"The file cannot be read: {cause}.")
 
 
 def read_whole(stream: IO[bytes], limit: int) -> bytes:
@@ -110,7 +114,16 @@ def check_zip(stream: IO[bytes], ceiling: int) -> None:
 def encoding_of(sample: bytes) -> str:
     found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=max(1, len(sample)))["encoding"]
     # A file that starts in plain ASCII may go on in UTF-8.
-    return "utf-8" if found in (None, "ascii") else str(found)
+    if found in (None, "ascii") or (not str(found).lower().startswith("utf") and _is_mostly_utf8(sample)):
+        return "utf-8"
+    return str(found)
+
+
+def _is_mostly_utf8(sample: bytes) -> bool:
+    """chardet rules UTF-8 out for one stray byte, though other encodings seldom form its sequences at all."""
+    text = sample.decode(errors="ignore")
+    stray = len(sample) - len(text.encode())
+    return len(text) - len(text.encode("ascii", "ignore")) >= stray
 
 
 def decode(data: bytes) -> str:

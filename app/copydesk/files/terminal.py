@@ -16,6 +16,7 @@ from copydesk.model.verdict import Verdict
 
 _COLUMNS = "{:<5}  {:>7}  {:<10}  {:<10}  {:>6}  "
 _LABEL_STYLES = {"fake": "bold red", "real": "green"}
+_TITLES = ("title.rendered", "title", "headline")
 _OPENING_CHARS = 200
 _SHOWN_FEATURES = 5
 # Escape codes and direction overrides in an article must not reach the terminal.
@@ -25,7 +26,7 @@ _CONTROL = re.compile("[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 def to_table_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
     """What `write_table` shows of a row."""
     record = to_record(InputRow(row.text, {}, row.source), result)
-    title = by_folded_name(row.fields, "title") or by_folded_name(row.fields, "headline")
+    title = next(filter(None, (by_folded_name(row.fields, name) for name in _TITLES)), None)
     return record | {"opening": str(title or row.text or "")[:_OPENING_CHARS]}
 
 

@@ -1,54 +1,45 @@
-"""Excel workbooks: every visible sheet that has a text column."""
+"""Excel and OpenDocument workbooks: each visible sheet is a table."""
 
-import warnings
+import zipfile
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing
-from itertools import chain, islice
-from typing import IO, Any
+from dataclasses import replace
+from itertools import chain
+from typing import IO
 
-import openpyxl
-from openpyxl.utils.escape import unescape
-
+from copydesk.files.capped import decode_capped
 from copydesk.files.columns import Column
-from copydesk.files.grid import HEAD_ROWS, GridRow, filled_lines, find_header, name_cells, no_header
+from copydesk.files.grid import GridRow, find_header, name_cells, no_header
 from copydesk.files.limits import MAX_WORKBOOK_BYTES
-from copydesk.files.row import RawRow, json_safe
+from copydesk.files.row import RawRow
 from copydesk.files.streams import check_zip, seekable
+from copydesk.files.table import RawTable
 
-# openpyxl warns of styles and extensions that it would drop on saving, and nothing is saved here.
-warnings.filterwarnings("ignore", category=UserWarning, module="openpyxl")
+_REMEDY = "Delete any stray cells far below or beside the table, or save it as CSV."
 
 
-def read_sheets(
-    stream: IO[bytes], column: Column, ceiling: int | None
-) -> Iterator[tuple[str, Iterator[RawRow]]]:
-    """Each table with its sheet's name, which is empty when the workbook has only one table."""
+def read_sheets(stream: IO[bytes], column: Column, ceiling: int | None) -> Iterator[RawTable]:
+    """If only some sheets have the column that the user named, the others are read by their usual one."""
     stream = seekable(stream)
-    check_zip(stream, ceiling or MAX_WORKBOOK_BYTES)
-    with closing(openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)) as book:
-        tables, others = {}, []
-        for sheet in book.worksheets:
-            if sheet.sheet_state != "visible":
-                continue
-            lines = _lines(sheet)
-            head = list(islice(lines, HEAD_ROWS))
-            if (index := find_header(head, column)) is None:
-                others += head
-            else:
-                rows = chain(head[index + 1 :], lines)
-                tables[sheet.title] = name_cells(head[index], rows, ragged_is_fault=False)
-        if others and not tables:
-            raise no_header(others, column)
-        for title, records in tables.items():
-            yield title if len(tables) > 1 else "", records
+    if zipfile.is_zipfile(stream):
+        check_zip(stream, ceiling or MAX_WORKBOOK_BYTES)
+    with closing(decode_capped("copydesk.files.cells", stream, ceiling, _REMEDY)) as messages:
+        heads: dict[str, list[GridRow]] = next(messages)
+        having = {sheet for sheet, head in heads.items() if _has(head, column)}
+        for sheet, head in heads.items():
+            own = replace(column, given=None) if having and sheet not in having else column
+            rest = iter(messages.__next__, None)
+            yield RawTable(_rows(head, rest, own), own, sheet, is_alone=len(heads) == 1)
+            deque(rest, maxlen=0)
 
 
-def _lines(sheet: Any) -> Iterator[GridRow]:
-    # Some programs declare too small a size for the sheet, and openpyxl would stop there.
-    sheet.reset_dimensions()
-    rows = enumerate(sheet.iter_rows(values_only=True), 1)
-    for number, cells, _ in filled_lines(GridRow(number, cells) for number, cells in rows):
-        # Excel stores a carriage return as _x000D_.
-        yield GridRow(
-            number, [json_safe(unescape(cell) if isinstance(cell, str) else cell) for cell in cells]
-        )
+def _has(head: list[GridRow], column: Column) -> bool:
+    index = find_header(head, column)
+    return index is not None and bool(column.candidates(head[index].filled))
+
+
+def _rows(head: list[GridRow], rest: Iterator[GridRow], column: Column) -> Iterator[RawRow]:
+    if (index := find_header(head, column)) is None:
+        raise no_header()
+    yield from name_cells(head[index], chain(head[index + 1 :], rest), column, ragged_is_fault=False)

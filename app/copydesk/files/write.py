@@ -40,7 +40,7 @@ def to_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
         record[name] = value
     if isinstance(result, CopydeskError):
         return record | {"error": result.to_dict()}
-    if result.passages is not None and row.text not in row.fields.values():
+    if result.passages is not None and row.table is None:
         record.setdefault("text", row.text)
     return record | result.to_dict()
 
