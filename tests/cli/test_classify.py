@@ -8,8 +8,9 @@ import sys
 import pytest
 from typer.testing import CliRunner
 
-from copydesk import InputError
+from copydesk import CopydeskError, InputError
 from copydesk.cli import app
+from copydesk.files.read import read_rows
 
 
 @pytest.fixture
@@ -53,6 +54,43 @@ def test_csv_is_the_same_in_a_file_and_on_standard_output(run, tmp_path):
     assert [row["id"] for row in rows] == ["", "'=1+1", "2", "3"]
 
 
+@pytest.mark.parametrize(
+    "name", ["out.jsonl.gz", "out.jsonl.zst", "out.ndjson.xz", "out.csv.bz2", "out.parquet", "out.xlsx"]
+)
+def test_every_kind_of_output_holds_the_same_verdicts_and_can_be_replaced(run, tmp_path, name):
+    expected = [(record["Text"] or None, record.get("probability_fake")) for record in records(run("."))[:3]]
+    for _ in range(2):
+        run(".", "--output", name)
+    *rows, _ = read_rows([name], text_column="Text")
+    assert [row.text for row in rows] == [text for text, _ in expected]
+    found = [float(row.fields.get("probability_fake") or -1) for row in rows]
+    assert found == pytest.approx([probability or -1 for _, probability in expected], rel=1e-12)
+    assert b'"source"' not in (tmp_path / name).read_bytes()[:10]
+
+
+def test_a_stopped_run_goes_on_in_any_format(run, tmp_path, monkeypatch):
+    def full_disk(*arguments, **options):
+        raise OSError(28, "No space left on device")
+
+    with monkeypatch.context() as patch, pytest.raises(CopydeskError, match="No space left"):
+        patch.setattr("copydesk.files.parquet_output.write_parquet", full_disk)
+        run("in.csv", "--output", "out.parquet")
+    assert not (tmp_path / "out.parquet").exists()
+    assert "An earlier run had scored 3" in run("in.csv", "--output", "out.parquet").stderr
+    assert [row.fields["id"] for row in read_rows(["out.parquet"])] == ["=1+1", "2", "3"]
+
+
+def test_the_column_that_was_used_is_named(run, tmp_path):
+    for number in range(5):
+        (tmp_path / f"{number}.csv").write_text("Body\nThe quay closes in June.")
+    lines = run(".").stderr.splitlines()
+    assert lines[:2] == [
+        "Read the column 'Body' of 0.csv, 1.csv, 2.csv and 2 more.",
+        "Read the column 'Text' of in.csv.",
+    ]
+    assert run("0.csv", "--quiet").stderr == ""
+
+
 def test_standard_input_may_be_an_article_or_a_table(run, tmp_path, samples):
     assert [record["source"] for record in records(run(stdin=samples["real"]))] == ["-"]
     assert len(records(run("-", stdin=(tmp_path / "in.csv").read_bytes()))) == 3
@@ -75,7 +113,8 @@ def test_an_output_inside_the_input_folder_is_never_read_as_input(run, tmp_path)
     [
         (["missing.csv"], "no file or folder missing.csv"),
         (["in.csv", "--output", "./in.csv"], "both an input and the output"),
-        (["in.csv", "--output", "out.xlsx"], ".jsonl or .csv"),
+        (["in.csv", "--output", "out.ods"], ".parquet or .xlsx"),
+        (["in.csv", "--output", "out.xlsx.gz"], "compressed already"),
         (["in.csv", "--prior", "2"], "'prior' is 2"),
         (["in.csv", "--checks", "spelling"], "'checks'"),
         (["in.csv", "--language", "xx"], "'xx'"),

@@ -127,7 +127,7 @@ def refusal():
         assert response.headers["content-type"] == "application/json"
         assert set(response.json()) == {"error"}
         error = response.json()["error"]
-        assert set(error) == {"code", "message"} and error["message"]
+        assert set(error) - {"columns"} == {"code", "message"} and error["message"]
         return response.status_code, error["code"]
 
     return check

@@ -4,6 +4,7 @@ import io
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -179,6 +180,25 @@ def test_the_text_column_can_be_named(client, refusal):
     assert refusal(client.post("/classify/file?name=a.csv", content=table)) == (422, "no_text_column")
     answer = client.post("/classify/file?name=a.csv&text_column=right", content=table).json()
     assert answer["rows"][0]["text"] == "The quay closes in June."
+
+
+def test_the_answer_says_how_each_sheet_was_read(client):
+    cases = Path(__file__).parents[1] / "files" / "cases"
+    answer = client.post(
+        "/classify/file?name=a.xlsx", content=(cases / "two-sheets.xlsx").read_bytes()
+    ).json()
+    assert answer["tables"] == [
+        {"source": "a.xlsx[Staff]", "sheet": "Staff", "columns": ["Ref", "Text"], "text_column": "Text"},
+        {
+            "source": "a.xlsx[Freelance]",
+            "sheet": "Freelance",
+            "columns": ["Ref", "Copy"],
+            "text_column": None,
+        },
+    ]
+    assert [(row["sheet"], row["number"]) for row in answer["rows"]] == [("Staff", 2), ("Freelance", None)]
+    refused = client.post("/classify/file?name=a.xlsx", content=(cases / "slug-column.xlsx").read_bytes())
+    assert refused.json()["error"]["columns"] == ["Story", "Reporter", "Copy"]
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,6 @@
 """A whole run: read, score and write."""
 
 import io
-import json
 import re
 import sys
 import tempfile
@@ -16,15 +15,13 @@ from copydesk.bulk.parts import parts_folder, parts_for
 from copydesk.bulk.scoring import Batch, RowCounts, RunSettings, Scored, in_batches
 from copydesk.bulk.workers import score_in_order
 from copydesk.errors import CopydeskError, InputError
+from copydesk.files.output import OutputFormat, choose_format, write_output
 from copydesk.files.overwriting import protect_inputs
 from copydesk.files.read import Document, InputRow, holds_articles, read_file, read_items
-from copydesk.files.terminal import write_table
-from copydesk.files.write import csv_columns, write_csv
+from copydesk.files.row import TableLayout
 from copydesk.model.options import OptionArguments, Options
 from copydesk.scoring.rows import PinnedBundle
 
-FORMATS = ("table", "jsonl", "csv")
-_FORMAT_OF_SUFFIX = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".txt": "table"}
 _TABLE_HEADER = re.compile(rb"Label +P\(fake\) ")
 _SHEET_AND_ROW = re.compile(r"(\[[^][]*\])?:\d+$")
 
@@ -39,28 +36,29 @@ def classify_files(
     workers: int | None = None,
     scheduler: str | None = None,
     on_progress: Callable[[RowCounts], None] = lambda tally: None,
+    on_table: Callable[[TableLayout], None] = lambda table: None,
     **options: Unpack[OptionArguments],
 ) -> RowCounts:
     """Scores every article under `paths`, and writes a line for each to `output` or to standard output.
 
     A bad row gets an error in its place and is counted in the tally. With `output`, a run that was
-    stopped goes on from its last finished part.
+    stopped goes on from its last finished part. `on_table` hears how each table was read.
     """
     inputs = [Path(path) for path in paths]
     target = None if output is None else Path(output)
-    form = _choose_format(format, target)
+    form = choose_format(format, target)
     if scheduler is not None and workers is not None:
         raise InputError(
             "invalid_option", "Give --workers for this machine or --scheduler for a cluster, not both."
         )
-    settings = RunSettings(PinnedBundle.at(bundle), Options(**options), for_table=form == "table")
+    settings = RunSettings(PinnedBundle.at(bundle), Options(**options), for_table=form.name == "table")
     total = RowCounts()
 
     def count(tally: RowCounts) -> None:
         total.add(tally)
         on_progress(total)
 
-    batches = _read(inputs, target, text_column, total)
+    batches = _read(inputs, target, text_column, total, on_table)
     score = partial(score_in_order, settings, workers=workers, scheduler=scheduler)
     with output_errors(target):
         # A device or a pipe, such as /dev/null, must be written to and not replaced.
@@ -68,29 +66,19 @@ def classify_files(
             with parts_for(target.resolve()) as parts:
                 parts.fill(settings, batches, score, count)
                 with parts.replacing(target.resolve()) as file:
-                    # Without the byte-order mark, Excel garbles accents.
-                    _write(form, parts.__iter__, file, "utf-8-sig" if form == "csv" else "utf-8")
+                    write_output(form, parts.__iter__, file, is_saved=True)
         else:
             with _stream(target) as file:
                 _write_as_scored(form, score(batches), file, count)
     return total
 
 
-def _choose_format(given: str | None, output: Path | None) -> str:
-    if given is None and output is None:
-        return "table" if sys.stdout.isatty() else "jsonl"
-    form = given or _FORMAT_OF_SUFFIX.get(Path(output or "").suffix.lower())
-    if form is None or form not in FORMATS:
-        raise InputError(
-            "invalid_option",
-            f"Cannot write {given or output}. End the name of the output in .jsonl or .csv, "
-            f"or give --format as one of {', '.join(FORMATS)}.",
-        )
-    return form
-
-
 def _read(
-    inputs: list[Path], output: Path | None, text_column: str | None, total: RowCounts
+    inputs: list[Path],
+    output: Path | None,
+    text_column: str | None,
+    total: RowCounts,
+    on_table: Callable[[TableLayout], None],
 ) -> Iterator[Batch]:
     own = protect_inputs(inputs, [output] if output else [], is_own=partial(_holds_verdicts_on, inputs))
     parts = output and parts_folder(output.resolve())
@@ -101,7 +89,7 @@ def _read(
         total.passed_over += not holds_articles(path)
         return holds_articles(path)
 
-    batches = in_batches(read_items(inputs, text_column=text_column, wanted=wanted))
+    batches = in_batches(read_items(inputs, text_column=text_column, wanted=wanted, on_table=on_table))
     if (first := next(batches, None)) is None:
         raise InputError(
             "no_articles", f"No file of a kind that Copydesk reads is in {', '.join(map(str, inputs))}."
@@ -146,7 +134,7 @@ def _stream(device: Path | None) -> AbstractContextManager[IO[bytes]]:
 
 
 def _write_as_scored(
-    form: str, results: Iterable[Scored], file: IO[bytes], count: Callable[[RowCounts], None]
+    form: OutputFormat, results: Iterable[Scored], file: IO[bytes], count: Callable[[RowCounts], None]
 ) -> None:
     def lines() -> Iterator[bytes]:
         for scored in results:
@@ -154,10 +142,9 @@ def _write_as_scored(
             yield from io.BytesIO(scored.lines)
             file.flush()
 
-    if form != "csv":
-        _write(form, lines, file, "utf-8")
+    if not form.needs_every_row:
+        write_output(form, lines, file, is_saved=False)
         return
-    # The header needs every column, and the last row may bring a new one.
     with tempfile.TemporaryFile() as spool:
         spool.writelines(lines())
 
@@ -165,19 +152,4 @@ def _write_as_scored(
             spool.seek(0)
             yield from spool
 
-        _write(form, spooled, file, "utf-8")
-
-
-def _write(form: str, lines: Callable[[], Iterable[bytes]], file: IO[bytes], encoding: str) -> None:
-    """For CSV, `lines` is called twice."""
-    if form == "jsonl":
-        file.writelines(lines())
-        return
-    text = io.TextIOWrapper(file, encoding, newline="")
-    try:
-        if form == "csv":
-            write_csv(map(json.loads, lines()), csv_columns(map(json.loads, lines())), text)
-        else:
-            write_table(map(json.loads, lines()), text)
-    finally:
-        text.detach()
+        write_output(form, spooled, file, is_saved=False)

@@ -16,6 +16,8 @@ class Format(StrEnum):
     TABLE = "table"
     JSONL = "jsonl"
     CSV = "csv"
+    PARQUET = "parquet"
+    XLSX = "xlsx"
 
 
 def classify(
@@ -31,7 +33,12 @@ def classify(
     ] = None,
     output: Annotated[
         Path | None,
-        Option("--output", "-o", help="The file to write. A stopped run resumes.", metavar="FILE"),
+        Option(
+            "--output",
+            "-o",
+            help="A .jsonl, .csv, .parquet or .xlsx file. A stopped run resumes.",
+            metavar="FILE",
+        ),
     ] = None,
     text_column: Annotated[
         str | None, Option(help="The column that holds the articles.", metavar="NAME")
@@ -59,17 +66,19 @@ def classify(
         bool, Option("--quiet", "-q", help="Show no progress, and no summary if all is well.")
     ] = False,
 ) -> None:
-    """Score the articles in text, Markdown, HTML, Word, PDF, CSV, Excel, JSON and Parquet files.
+    """Score the articles in text, Word, PDF, HTML, e-mail, CSV, Excel, JSON, Parquet and WARC files.
 
     Exits with 1 if any row or file was bad. The others are still scored.
     """
     from copydesk.bulk.progress import Progress, summary
     from copydesk.bulk.run import classify_files
+    from copydesk.files.columns_used import ColumnsUsed
 
     if not paths and sys.stdin.isatty():
         raise InputError("no_articles", "Name a file or a folder, or pipe an article in.")
     # Rows that scroll by on the terminal are their own progress.
     rows_on_screen = output is None and sys.stdout.isatty() and format != Format.CSV
+    columns = ColumnsUsed()
     with Progress(shown=not (quiet or rows_on_screen)) as progress:
         tally = classify_files(
             paths or ["-"],
@@ -80,12 +89,15 @@ def classify(
             workers=workers,
             scheduler=scheduler,
             on_progress=progress,
+            on_table=columns.add,
             language=language,
             checks=checks and [kind.strip().lower() for kinds in checks for kind in kinds.split(",")],
             prior=prior,
             threshold=threshold,
             explain=explain,
         )
+    if not quiet:
+        sys.stderr.writelines(f"{line}\n" for line in columns.describe())
     if tally.errors or (not quiet and (tally.rows > 1 or tally.passed_over)):
         print(summary(tally, with_errors=not rows_on_screen or tally.rows > 20), file=sys.stderr)
     if tally.errors:

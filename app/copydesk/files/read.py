@@ -5,7 +5,6 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -18,7 +17,7 @@ from copydesk.files.delimited import read_delimited
 from copydesk.files.documents import Document
 from copydesk.files.json_rows import read_json
 from copydesk.files.limits import MAX_DOCUMENT_BYTES, MAX_UPLOAD_UNPACKED_BYTES
-from copydesk.files.row import InputRow, RawRow, json_safe
+from copydesk.files.row import InputRow, RawRow, TableLayout, json_safe
 from copydesk.files.sniffing import identify
 from copydesk.files.streams import as_input_error, read_whole, unpacked
 from copydesk.files.table import RawTable, table_rows
@@ -46,14 +45,24 @@ def read_items(
     *,
     text_column: str | None = None,
     wanted: Callable[[Path], bool] | None = None,
+    on_table: Callable[[TableLayout], None] = lambda table: None,
 ) -> Iterator[InputRow | Document]:
-    """As `read_rows`, with documents not yet extracted. `wanted` picks the files of a folder."""
+    """As `read_rows`, with documents not yet extracted.
+
+    `wanted` picks the files of a folder. `on_table` hears of each table before its first row is given.
+    """
     named = [Path(path) for path in paths]
     formats.check_exist(named)
-    return chain.from_iterable(
-        _error_as_row(str(path), read_file(path, text_column=text_column))
-        for path in formats.walk(named, wanted or holds_articles)
-    )
+
+    def items() -> Iterator[InputRow | Document]:
+        table = None
+        for path in formats.walk(named, wanted or holds_articles):
+            for item in _error_as_row(str(path), read_file(path, text_column=text_column)):
+                if isinstance(item, InputRow) and item.table and item.table is not table:
+                    on_table(table := item.table)
+                yield item
+
+    return items()
 
 
 def read_file(path: Path, *, text_column: str | None = None) -> Iterator[InputRow | Document]:

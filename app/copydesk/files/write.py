@@ -20,9 +20,12 @@ _VERDICT_COLUMNS = (
 _EXPLAIN_COLUMNS = ("passages", "features")
 # One set for every format and row, so that a user's column always has the same name.
 _OURS = frozenset(("source", "kinds", "error", *_VERDICT_COLUMNS, *_EXPLAIN_COLUMNS))
+FRACTION_COLUMNS = frozenset(name for name in _VERDICT_COLUMNS if name.startswith(("probability_", "share_")))
 
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 _NUMBER = re.compile(r"[+-]\d+([.,]\d+)*([eE][+-]?\d+)?")
+# JSON may hold these as they are, but a terminal obeys some, and some end a line for readers such as splitlines.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029]")
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
@@ -46,10 +49,7 @@ def to_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
 
 
 def to_json_line(record: dict[str, Any]) -> bytes:
-    # These three end a line for some readers, such as str.splitlines.
-    line = _ENCODER.encode(record)
-    for separator in "\x85\u2028\u2029":
-        line = line.replace(separator, f"\\u{ord(separator):04x}")
+    line = _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", _ENCODER.encode(record))
     return line.encode() + b"\n"
 
 
@@ -73,14 +73,24 @@ def write_csv(records: Iterable[dict[str, Any]], columns: Sequence[str], text: I
     writer = csv.writer(text)
     writer.writerow(map(_cell, columns))
     for record in records:
-        flat = record | {f"probability_{kind}": value for kind, value in record.get("kinds", {}).items()}
-        flat |= {f"error_{name}": value for name, value in record.get("error", {}).items()}
-        writer.writerow([_cell(flat.get(name)) for name in columns])
+        writer.writerow(map(_cell, map(flat_record(record).get, columns)))
+
+
+def flat_record(record: dict[str, Any]) -> dict[str, Any]:
+    """The record with `kinds` and `error` spread over columns, as `csv_columns` names them."""
+    flat = record | {f"probability_{kind}": value for kind, value in record.get("kinds", {}).items()}
+    return flat | {
+        f"error_{name}": record["error"][name] for name in ("code", "message") if "error" in record
+    }
+
+
+def as_text(value: Any) -> str:
+    return value if isinstance(value, str) else _ENCODER.encode(value)
 
 
 def _cell(value: Any) -> Any:
     if isinstance(value, dict | list | bool):
-        return _ENCODER.encode(value)
+        return as_text(value)
     if isinstance(value, str) and _FORMULA.match(value) and not _NUMBER.fullmatch(value):
         return f"'{value}"
     return value

@@ -60,7 +60,7 @@ async def classify_file(request: Request, query: Annotated[FileQuery, Query()]) 
         split = Task(
             tasks.split_file, (body, query.name, query.text_column or None), len(body.data), slow=True
         )
-        (slices,) = await service.run(request, [split])
+        ((slices, tables),) = await service.run(request, [split])
         ticket.hold(sum(len(packed) for _, packed in slices))
         scoring = [_task(weight, tasks.score_rows, packed, options, for_csv) for weight, packed in slices]
         parts = await _score(request, scoring)
@@ -69,7 +69,8 @@ async def classify_file(request: Request, query: Annotated[FileQuery, Query()]) 
             write = _task(sum(map(len, rows)) // PARSING_DISCOUNT, tasks.write_csv, rows)
             return Response(*await service.run(request, [write]), media_type="text/csv")
     results = b",".join(part.results for part in parts)
-    return Response(b'{"results":[%b],"rows":[%b]}' % (results, b",".join(rows)), media_type=JSON)
+    answer = b'{"results":[%b],"rows":[%b],"tables":[%b]}' % (results, b",".join(rows), tables)
+    return Response(answer, media_type=JSON)
 
 
 def _task(weight: int, function: Callable[..., Any], *arguments: Any) -> Task:

@@ -81,6 +81,7 @@ class FileQuery(OptionsQuery):
 class Error(BaseModel):
     code: str = Field(description="Stable: programs can rely on it.")
     message: str = Field(description="The cause and the remedy, for people.")
+    columns: list[str] | None = Field(None, description="With no_text_column: the columns to choose from.")
 
 
 class ErrorResponse(BaseModel):
@@ -117,12 +118,22 @@ class BatchResults(BaseModel):
 
 class FileRow(BaseModel):
     source: str = Field(description="The file's name, and for a table the row's number.")
+    sheet: str | None = Field(description="The row's sheet, in a workbook.")
+    number: int | None = Field(description="The row's number in its sheet, or its line in the file.")
     text: str | None = Field(description="The text that was scored, which passages point into.")
     fields: dict[str, Any] = Field(description="A table row's columns.")
 
 
+class FileTable(BaseModel):
+    source: str = Field(description="The source of the table's rows, without their number.")
+    sheet: str | None = Field(description="The sheet's name, in a workbook.")
+    columns: list[str] = Field(description="The names that text_column can take, in full.")
+    text_column: str | None = Field(description="The column that was scored. Null if it could not be told.")
+
+
 class FileResults(BatchResults):
     rows: list[FileRow]
+    tables: list[FileTable] = Field(description="How each table or sheet was read. Empty for a document.")
 
 
 class Status(BaseModel):

@@ -6,13 +6,13 @@ import os
 import pickle
 import pkgutil
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import NamedTuple
 
 from copydesk import files
 from copydesk.errors import CopydeskError, InputError
-from copydesk.files.read import read_upload
+from copydesk.files.read import InputRow, read_upload
 from copydesk.files.write import render_csv, to_record
 from copydesk.model.options import Options
 from copydesk.model.verdict import Verdict
@@ -91,7 +91,8 @@ class Tasks:
         ]
         return _answers([echo for _, _, echo in articles], results)
 
-    def split_file(self, body: Body, name: str, text_column: str | None) -> list[Slice]:
+    def split_file(self, body: Body, name: str, text_column: str | None) -> tuple[list[Slice], bytes]:
+        """The rows in slices, and how each table was read, as JSON objects with commas between them."""
         rows, size = [], 0
         for row in islice(read_upload(name, body.data, text_column=text_column), self.max_batch + 1):
             rows.append(row)
@@ -107,19 +108,30 @@ class Tasks:
         # A row's source has its number after the name. Without one, the file as a whole is at fault.
         if len(rows) == 1 and rows[0].error and rows[0].source == name:
             raise rows[0].error
-        return list(cut(rows, [len(row.text or "") for row in rows], workers=self.workers))
+        tables = _join(map(asdict, dict.fromkeys(row.table for row in rows if row.table)))
+        return list(cut(rows, [len(row.text or "") for row in rows], workers=self.workers)), tables
 
     def score_rows(self, packed: bytes, options: Options, for_csv: bool) -> Answers:
         rows, results = zip(*score_rows(self.bundle, pickle.loads(packed), options), strict=True)
-        if for_csv:
-            described = pickle.dumps(list(map(to_record, rows, results)))
-        else:
-            described = _join({"source": row.source, "text": row.text, "fields": row.fields} for row in rows)
+        described = (
+            pickle.dumps(list(map(to_record, rows, results))) if for_csv else _join(map(_describe_row, rows))
+        )
         return _answers([{}] * len(rows), results)._replace(rows=described)
 
     def write_csv(self, parts: list[bytes]) -> bytes:
         # Excel reads UTF-8 only after a byte order mark.
         return render_csv(record for part in parts for record in pickle.loads(part)).encode("utf-8-sig")
+
+
+def _describe_row(row: InputRow) -> Fields:
+    sheet = row.table and row.table.sheet
+    return {
+        "source": row.source,
+        "sheet": sheet,
+        "number": row.number,
+        "text": row.text,
+        "fields": row.fields,
+    }
 
 
 def _answers(echoes: Sequence[Fields], results: Sequence[Result]) -> Answers:
