@@ -98,6 +98,8 @@ def test_html_is_scored_without_its_furniture(client, samples, meta, parameter):
         ({"text": "Some news.", "prior": 1}, "invalid_option", "prior"),
         ({"text": "Some news.", "prior": "0.5"}, "invalid_option", "prior"),
         ({"text": "Some news.", "explain": "yes"}, "invalid_option", "explain"),
+        ({"text": "Some news.", "checks": 5}, "invalid_option", "checks"),
+        ({"text": "Some news.", "checks": {"ngram": True}}, "invalid_option", "checks"),
         ({"text": "Some news.", "checks": []}, "invalid_option", "checks"),
         ({"text": "Some news.", "checks": ["spam"]}, "invalid_option", "ngram"),
         ({"text": "Some news.", "language": "fi"}, "unsupported_language", "fi"),

@@ -25,6 +25,22 @@ def test_nothing_that_a_caller_wrote_is_logged(server, client, wait_until):
     assert secret not in server.log_path.read_text() + client.get("/metrics").text
 
 
+def test_no_error_quotes_an_article(client):
+    text = "Quillfeather won the vote."
+    responses = [
+        client.post("/classify", json={"text": "News.", text: ""}),
+        client.post("/classify", json={"text": [text]}),
+        client.post("/classify", json=text),
+        client.post("/classify", json={"text": "News."}, params={text: ""}),
+        client.post("/classify", content=text, headers={"Content-Type": "application/json"}),
+        client.post("/classify/batch", json={"articles": text}),
+        client.post("/classify/batch", json={"articles": [text]}),
+        client.post("/classify/file?name=a.pdf", content=f"%PDF-1.7\n{text}"),
+    ]
+    for response in responses:
+        assert '"error"' in response.text and "Quill" not in response.text
+
+
 def test_a_bug_is_described_without_its_message():
     text = "Quillfeather"
     record = logging.makeLogRecord(

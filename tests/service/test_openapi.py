@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from copydesk.service.openapi import SALAD
+
 
 def test_every_example_works(client):
     tried = 0
@@ -26,6 +28,11 @@ def test_every_example_works(client):
                     assert all("label" in result for result in answer.get("results", [answer]))
                     tried += 1
     assert tried == 6
+
+
+def test_the_example_of_word_salad_is_caught(classifier):
+    salad = classifier.classify(SALAD)
+    assert (salad.label, max(salad.kinds, key=salad.kinds.get)) == ("fake", "ngram")
 
 
 def test_every_reference_resolves(client):

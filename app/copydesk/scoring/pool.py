@@ -31,7 +31,6 @@ class WorkerPool:
         self,
         workers: int,
         warm_up: Callable[[], Any],
-        *,
         task_seconds: float = math.inf,
         on_event: Callable[..., None] = lambda name, **details: None,
     ) -> None:

@@ -4,6 +4,8 @@ Single articles of ordinary size are counted, and all else is weighed in bytes. 
 use up the room for articles, and an idle service accepts any request within the limits.
 """
 
+from dataclasses import dataclass
+
 from copydesk.errors import CopydeskError
 
 # A single article up to this size is ordinary. It is about 10,000 words.
@@ -12,16 +14,12 @@ SMALL_BYTES = 64 << 10
 LEAST_BULK_BYTES = 256 << 10
 
 
-def queue_full() -> CopydeskError:
-    return CopydeskError("queue_full", "The service has all the work it can hold. Try again shortly.")
-
-
+@dataclass(kw_only=True)
 class Admission:
-    def __init__(self, *, max_requests: int, max_bytes: int) -> None:
-        self.max_requests = max_requests
-        self.max_bytes = max_bytes
-        self.requests = 0
-        self.bytes = 0
+    max_requests: int
+    max_bytes: int
+    requests: int = 0
+    bytes: int = 0
 
 
 class Ticket:
@@ -31,10 +29,8 @@ class Ticket:
     """
 
     def __init__(self, admission: Admission, *, bulk: bool) -> None:
-        self._admission = admission
-        self._bulk = bulk
-        self._requests = 0
-        self._bytes = 0
+        self._admission, self._bulk = admission, bulk
+        self._requests = self._bytes = 0
 
     def __enter__(self) -> "Ticket":
         return self
@@ -51,7 +47,7 @@ class Ticket:
         else:
             full = queue.requests >= queue.max_requests
         if full:
-            raise queue_full()
+            raise CopydeskError("queue_full", "The service has all the work it can hold. Try again shortly.")
 
     def hold(self, size: int) -> None:
         """Take room for `size` bytes in all."""

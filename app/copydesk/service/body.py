@@ -19,28 +19,18 @@ PROGRESS_BYTES = 64 << 10
 async def receive_body(request: Request, ticket: Ticket, *, media_types: Collection[str] | None) -> Body:
     """The whole body, with its place in the queue. None for `media_types` accepts any."""
     settings: Settings = request.app.state.service.settings
-    media_type, charset = _content_type(request.headers.get("content-type", ""))
-    if media_types is not None and media_type not in media_types:
-        raise InputError(
-            "unsupported_media_type",
-            f"The Content-Type is {media_type!r:.80} but must be {' or '.join(media_types)}. "
-            "With curl, add -H 'Content-Type: application/json'. Files go to /classify/file.",
-        )
-    if media_type == "multipart/form-data":
-        raise InputError(
-            "unsupported_media_type", "Send the file itself, not a form. With curl, use --data-binary @FILE."
-        )
-    if request.headers.get("content-encoding", "identity").lower() != "identity":
-        raise InputError("unsupported_media_type", "Send the body as it is, without a Content-Encoding.")
+    header = Message()
+    header["content-type"] = content_type = request.headers.get("content-type", "")
+    media_type = content_type.partition(";")[0].strip().lower()
+    if remedy := _remedy(media_type, media_types, request.headers.get("content-encoding", "identity")):
+        raise InputError("unsupported_media_type", remedy)
     declared = int(request.headers.get("content-length", 0))
     _limit_size(declared, settings)
     ticket.expect(declared)
     try:
-        body = Body(await _read(request, ticket, settings), media_type, charset)
+        body = Body(await _read(request, ticket, settings), media_type, header.get_content_charset())
     except TimeoutError:
-        raise InputError(
-            "request_timeout", f"The body stopped arriving for {settings.read_seconds:g} seconds."
-        ) from None
+        raise InputError("request_timeout", f"The body stalled for {settings.read_seconds:g} s.") from None
     ticket.accept(len(body.data))
     return body
 
@@ -68,11 +58,12 @@ def _limit_size(size: int, settings: Settings) -> None:
         )
 
 
-def _content_type(header: str) -> tuple[str, str | None]:
-    media_type, _, parameters = header.partition(";")
-    charset = None
-    if parameters:
-        message = Message()
-        message["content-type"] = header
-        charset = message.get_content_charset()
-    return media_type.strip().lower(), charset
+def _remedy(media_type: str, accepted: Collection[str] | None, encoding: str) -> str | None:
+    if accepted is not None and media_type not in accepted:
+        return (
+            f"The Content-Type is {media_type!r:.80} but must be {' or '.join(accepted)}. "
+            "With curl, add -H 'Content-Type: application/json'. Files go to /classify/file."
+        )
+    if media_type == "multipart/form-data":
+        return "Send the file itself, not a form. With curl, use --data-binary @FILE."
+    return None if encoding.lower() == "identity" else "Send the body as it is, without a Content-Encoding."

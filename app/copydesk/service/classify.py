@@ -1,17 +1,18 @@
 """The routes that score articles. They only move bytes: workers parse, score and write the answer."""
 
 from collections.abc import Callable
-from typing import Annotated, Any
+from typing import Any
 
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from copydesk.scoring.backlog import Task
 from copydesk.service import openapi
 from copydesk.service.admission import SMALL_BYTES, Ticket
 from copydesk.service.body import receive_body
 from copydesk.service.logs import log_if_bug
-from copydesk.service.parsing import JSON
-from copydesk.service.schemas import ArticleQuery, FileQuery, OptionsQuery
+from copydesk.service.metrics import count_articles
+from copydesk.service.parsing import JSON, read_query
+from copydesk.service.schemas import ArticleQuery, FileQuery, OptionFields
 from copydesk.service.state import Service
 from copydesk.service.tasks import Answers
 
@@ -22,10 +23,11 @@ router = APIRouter(tags=["Classify"])
 
 
 @router.post("/classify", **openapi.CLASSIFY)
-async def classify(request: Request, query: Annotated[ArticleQuery, Query()]) -> Response:
+async def classify(request: Request) -> Response:
     """Score one article: JSON, or a `text/plain` or `text/html` body with the options in the query."""
     service: Service = request.app.state.service
-    options, echo = query.options(), query.model_dump(include={"id", "title"}, exclude_none=True)
+    query, options = read_query(ArticleQuery, request.query_params)
+    echo = query.model_dump(include={"id", "title"}, exclude_none=True)
     with Ticket(service.admission, bulk=False) as ticket:
         body = await receive_body(request, ticket, media_types=(JSON, "text/plain", "text/html"))
         (answer,) = await _score(
@@ -35,10 +37,11 @@ async def classify(request: Request, query: Annotated[ArticleQuery, Query()]) ->
 
 
 @router.post("/classify/batch", **openapi.CLASSIFY_BATCH)
-async def classify_batch(request: Request, query: Annotated[OptionsQuery, Query()]) -> Response:
+async def classify_batch(request: Request) -> Response:
     """Score many articles. Results come in the same order, and a bad article gets an error in its place."""
     service: Service = request.app.state.service
-    tasks, options = service.tasks, query.options()
+    _, options = read_query(OptionFields, request.query_params)
+    tasks = service.tasks
     with Ticket(service.admission, bulk=True) as ticket:
         body = await receive_body(request, ticket, media_types=(JSON,))
         split = _task(len(body.data) // PARSING_DISCOUNT, tasks.split_batch, body, options)
@@ -50,10 +53,11 @@ async def classify_batch(request: Request, query: Annotated[OptionsQuery, Query(
 
 
 @router.post("/classify/file", **openapi.CLASSIFY_FILE)
-async def classify_file(request: Request, query: Annotated[FileQuery, Query()]) -> Response:
+async def classify_file(request: Request) -> Response:
     """Score a document, or each row of a table. The body is the file itself, not a form."""
     service: Service = request.app.state.service
-    tasks, options, for_csv = service.tasks, query.options(), query.format == "csv"
+    query, options = read_query(FileQuery, request.query_params)
+    tasks, for_csv = service.tasks, query.format == "csv"
     with Ticket(service.admission, bulk=True) as ticket:
         body = await receive_body(request, ticket, media_types=None)
         # Even a small document can take long to read.
@@ -78,10 +82,9 @@ def _task(weight: int, function: Callable[..., Any], *arguments: Any) -> Task:
 
 
 async def _score(request: Request, tasks: list[Task]) -> list[Answers]:
-    service: Service = request.app.state.service
-    parts: list[Answers] = await service.run(request, tasks)
+    parts: list[Answers] = await request.app.state.service.run(request, tasks)
     for part in parts:
-        service.metrics.count_articles(part)
+        count_articles(part)
         for error in part.errors:
             log_if_bug(error)
     request.state.notes["articles"] = sum(len(part.verdicts) for part in parts)

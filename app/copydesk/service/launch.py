@@ -2,7 +2,6 @@
 
 import contextlib
 import gc
-import logging
 import os
 import resource
 import signal
@@ -37,21 +36,10 @@ def run(settings: Settings) -> None:
         resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     bundle = PinnedBundle.at(settings.bundle, max_chars=settings.max_chars)
     tasks = Tasks(bundle, settings.workers, settings.max_batch, settings.max_body_bytes)
-    with (
-        _listen(settings) as listener,
-        WorkerPool(
-            settings.workers, tasks.warm_up, task_seconds=settings.task_seconds, on_event=_log
-        ) as pool,
-    ):
-        host, port = listener.getsockname()[:2]
-        url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
-        details = {
-            "url": url,
-            "bundle": bundle.name,
-            "workers": settings.workers,
-            "key": bool(settings.api_key),
-        }
-        pool.loaded.add_done_callback(lambda _: event("ready", logging.INFO, **details))
+    limit = settings.task_seconds
+    with _listen(settings) as listener, WorkerPool(tasks.workers, tasks.warm_up, limit, event) as pool:
+        details = {"bundle": bundle.name, "workers": settings.workers, "key": bool(settings.api_key)}
+        pool.loaded.add_done_callback(lambda _: event("ready", url=listener.url, **details))
         _serve(Service(settings, tasks, pool), listener)
     if pool.failure.done():
         raise pool.failure.result()
@@ -102,7 +90,3 @@ def _serve(service: Service, listener: Listener) -> None:
     # A full collection over everything that was imported would hold up the probes.
     gc.freeze()
     server.run([listener])
-
-
-def _log(name: str, **details: object) -> None:
-    event(name, logging.ERROR if name == "worker died" else logging.INFO, **details)

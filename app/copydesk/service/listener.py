@@ -40,6 +40,8 @@ class Listener(socket.socket):
     def __init__(self, host: str, port: int, *, read_seconds: float) -> None:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         super().__init__(fileno=socket.create_server((host, port), family=family).detach())
+        host, port = self.getsockname()[:2]
+        self.url = f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
         self._read_seconds = read_seconds
         self._clients: WeakValueDictionary[Any, ClientSocket] = WeakValueDictionary()
 

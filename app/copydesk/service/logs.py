@@ -9,6 +9,7 @@ from copydesk.errors import CopydeskError
 from copydesk.scoring.failures import BugError, describe_bug
 
 request_id: ContextVar[str | None] = ContextVar("request_id", default=None)
+_FAULTS = ("bug", "worker died")
 _logger = logging.getLogger("copydesk")
 
 
@@ -36,10 +37,10 @@ def start_logging() -> None:
     _logger.setLevel(logging.INFO)
 
 
-def event(message: str, level: int = logging.INFO, **fields: object) -> None:
-    _logger.log(level, message, extra={"fields": fields})
+def event(message: str, **fields: object) -> None:
+    _logger.log(logging.ERROR if message in _FAULTS else logging.INFO, message, extra={"fields": fields})
 
 
 def log_if_bug(error: CopydeskError) -> None:
     if isinstance(error, BugError):
-        event("bug", logging.ERROR, stack=error.stack)
+        event("bug", stack=error.stack)

@@ -5,7 +5,6 @@ import contextlib
 import re
 import secrets
 import time
-from types import SimpleNamespace
 from typing import Any
 
 from starlette.datastructures import Headers
@@ -13,9 +12,8 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from copydesk.errors import CopydeskError
 from copydesk.scoring.failures import as_bug
-from copydesk.service.admission import Admission, queue_full
-from copydesk.service.logs import event, log_if_bug, request_id
-from copydesk.service.metrics import Metrics
+from copydesk.service.logs import event, request_id
+from copydesk.service.metrics import REQUESTS, SECONDS
 from copydesk.service.responses import error_response
 
 # A caller's own id goes into the log and a header, so it must be plain.
@@ -28,9 +26,8 @@ LINGER_SECONDS = 5
 class Observe:
     """Gives each request an id, a log line and its metrics, and answers a bug in the usual error shape."""
 
-    def __init__(self, app: ASGIApp, metrics: Metrics) -> None:
+    def __init__(self, app: ASGIApp) -> None:
         self.app = app
-        self.metrics = metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         started = time.perf_counter()
@@ -56,36 +53,19 @@ class Observe:
                 refusal = CopydeskError("shutting_down", "The service stopped before it finished. Try again.")
                 await error_response(refusal)(scope, receive, send_with_id)
         except Exception as error:
-            log_if_bug(bug := as_bug(error))
+            failure = error_response(as_bug(error))
             if not status:
-                await error_response(bug)(scope, receive, send_with_id)
+                await failure(scope, receive, send_with_id)
         finally:
             seconds = time.perf_counter() - started
             # The route's pattern, since a caller's own path and query could hold anything.
             route = getattr(scope.get("route"), "path", "other")
-            self.metrics.count_request(route, status, seconds)
+            REQUESTS.labels(route, status).inc()
+            SECONDS.labels(route).observe(seconds)
             if route not in QUIET_ROUTES or status != 200:
                 ms = round(seconds * 1000, 1)
                 event("request", method=scope["method"], route=route, status=status, ms=ms, **notes)
             request_id.reset(token)
-
-
-class Shed:
-    """Refuses single articles while their queue is full, before the cost of routing. They come fastest."""
-
-    def __init__(self, app: ASGIApp, admission: Admission) -> None:
-        self.app = app
-        self.admission = admission
-        self.refusal = error_response(queue_full())
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        full = self.admission.requests >= self.admission.max_requests
-        if full and (scope["method"], scope["path"]) == ("POST", "/classify"):
-            scope["route"] = SimpleNamespace(path="/classify")
-            scope["state"]["notes"]["error"] = "queue_full"
-            await self.refusal(scope, receive, send)
-        else:
-            await self.app(scope, receive, send)
 
 
 class Linger:

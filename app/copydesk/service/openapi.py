@@ -1,8 +1,9 @@
 """The OpenAPI document, and /docs to try it on.
 
-Workers parse the bodies, so FastAPI cannot learn them from the routes' signatures. They are described here.
+The routes parse their own queries and workers parse the bodies, so FastAPI is told of both here.
 """
 
+from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI
@@ -10,115 +11,58 @@ from fastapi.openapi.docs import get_swagger_ui_html
 from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 
-from copydesk.service.schemas import (
-    ArticleRequest,
-    BatchRequest,
-    BatchResults,
-    ErrorResponse,
-    FileResults,
-    Verdict,
-)
+from copydesk.service import schemas
+from copydesk.service.responses import ERRORS
 
 DESCRIPTION = (
     "A calibrated probability that a news article is fake, which kind of fake it is, and why. Copydesk reads "
     "how a text is written and does not check facts. The example texts are model-written."
 )
-MEANINGS = {
-    400: "Malformed JSON, or bytes that are not in the declared charset.",
-    401: "The bearer key is missing or wrong.",
-    408: "The body stopped arriving.",
-    413: "Over a limit that /info gives.",
-    415: "An unsupported media type, charset or file format.",
-    422: "A missing, mistyped or unknown field, text without words, or a language that the bundle lacks.",
-    429: "The queue is full. Retry-After tells when to try again.",
-    503: "No worker can take it now.",
-}
-
-STORY = (
-    "The harbour board voted on Tuesday to close the east quay for six weeks while divers repair its "
-    "footings. Two fishing crews told the meeting that the closure falls in their busiest month, and asked "
-    "for berths at the ferry pier. The harbour master said that she would answer them by Friday, once the "
-    "ferry company had sent its summer timetable."
-)
-SALAD = (
-    "The board voted to close the gap between the two countries have been in the first half of the year "
-    "before the end of the world is not going to be able to get the job of the police said the man was a "
-    "member of the most important thing is that the company has not yet been made in the last week of the "
-    "season with a new law that would be the first time."
-)
+# The salad was sampled from a smoothed bigram model of model-written news.
+_EXAMPLES = Path(__file__).with_name("examples")
+STORY, SALAD = ((_EXAMPLES / name).read_text("utf-8").strip() for name in ("story.txt", "salad.txt"))
 
 
 def errors(*statuses: int) -> dict[int | str, dict[str, Any]]:
-    return {status: {"model": ErrorResponse, "description": MEANINGS[status]} for status in statuses}
+    return {status: {"model": schemas.ErrorResponse, "description": ERRORS[status][0]} for status in statuses}
 
 
-def _operation(answer: dict[str, Any], content: dict[str, Any]) -> dict[str, Any]:
+def _operation(query: type[schemas.OptionFields], bodies: dict[str, Any], **answer: Any) -> dict[str, Any]:
+    parameters = [
+        {"name": name, "in": "query", "required": query.model_fields[name].is_required(), "schema": field}
+        | {"description": field["description"]}
+        for name, field in query.model_json_schema()["properties"].items()
+    ]
     return {
-        "response_model": None,
         "responses": {200: answer, **errors(400, 408, 413, 415, 422, 429, 503)},
-        "openapi_extra": {"requestBody": {"required": True, "content": content}},
+        "openapi_extra": {"parameters": parameters, "requestBody": {"required": True, "content": bodies}},
     }
 
 
-def _json(schema: str, **examples: Any) -> dict[str, Any]:
-    return {
-        "schema": {"$ref": f"#/components/schemas/{schema}"},
-        "examples": {name: {"value": value} for name, value in examples.items()},
-    }
+def _body(model: str | None = None, **examples: Any) -> dict[str, Any]:
+    schema = {"$ref": f"#/components/schemas/{model}"} if model else {"type": "string"}
+    return {"schema": schema, "examples": {name: {"value": value} for name, value in examples.items()}}
 
 
-def _text(example: str) -> dict[str, Any]:
-    return {"schema": {"type": "string"}, "examples": {"story": {"value": example}}}
-
-
-CLASSIFY = _operation(
-    {"model": Verdict, "description": "The verdict."},
-    {
-        "application/json": _json(
-            "Article",
-            story={"id": "a1", "text": STORY},
-            explained={"text": SALAD, "checks": ["ngram"], "prior": 0.5, "explain": True},
-        ),
-        "text/plain": _text(STORY),
-        "text/html": _text(f"<html><body><nav>Home</nav><article><p>{STORY}</p></article></body></html>"),
-    },
-)
-CLASSIFY_BATCH = _operation(
-    {"model": BatchResults, "description": "A verdict or an error for each article."},
-    {
-        "application/json": _json(
-            "Batch", two={"articles": [{"id": 1, "text": STORY}, {"id": 2, "text": SALAD}], "threshold": 0.9}
-        )
-    },
-)
-CLASSIFY_FILE = _operation(
-    {
-        "model": FileResults,
-        "description": "Each row, and its verdict or error. With format=csv, one table of both.",
-        "content": {"text/csv": {"schema": {"type": "string"}}},
-    },
-    {
-        "text/csv": _text(f'desk,text\nlocal,"{STORY}"\nwire,"{SALAD}"\n'),
-        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
-    },
-)
+_EXPLAINED = {"text": SALAD, "checks": ["ngram"], "explain": True}
+_ARTICLE = {
+    "application/json": _body("Article", story={"id": "a1", "text": STORY}, word_salad=_EXPLAINED),
+    "text/plain": _body(story=STORY),
+    "text/html": _body(story=f"<html><body><nav>Home</nav><article><p>{STORY}</p></article></body></html>"),
+}
+_TWO = {"articles": [{"id": 1, "text": STORY}, {"id": 2, "text": SALAD}], "threshold": 0.9}
+_BATCH = {"application/json": _body("Batch", two=_TWO)}
+_FILE = {
+    "text/csv": _body(table=f'desk,text\nlocal,"{STORY}"\nwire,"{SALAD}"\n'),
+    "application/octet-stream": {"schema": {"type": "string", "format": "binary"}},
+}
+CLASSIFY = _operation(schemas.ArticleQuery, _ARTICLE, model=schemas.Verdict)
+CLASSIFY_BATCH = _operation(schemas.OptionFields, _BATCH, model=schemas.BatchResults)
+CLASSIFY_FILE = _operation(schemas.FileQuery, _FILE, model=schemas.FileResults, content={"text/csv": _body()})
 
 
 def add_docs(app: FastAPI) -> None:
-    """Complete the document, and serve Swagger UI from this host alone."""
-    make_document = app.openapi
-
-    def document() -> dict[str, Any]:
-        if app.openapi_schema is None:
-            bodies = {
-                "Article": ArticleRequest.model_json_schema(),
-                "Batch": BatchRequest.model_json_schema(),
-            }
-            bodies["Batch"]["properties"]["articles"]["items"] = {"$ref": "#/components/schemas/Article"}
-            make_document()["components"]["schemas"].update(bodies)
-        return make_document()
-
-    app.openapi = document  # type: ignore[method-assign]
+    """Once the routes are in: complete the document, and serve Swagger UI from this host alone."""
     app.mount("/swagger", StaticFiles(packages=[("fastapi_swagger", "resources")]))
 
     @app.get("/docs", include_in_schema=False)
@@ -132,3 +76,8 @@ def add_docs(app: FastAPI) -> None:
             swagger_favicon_url="swagger/favicon-32x32.png",
             swagger_ui_parameters={"validatorUrl": None, "tryItOutEnabled": True},
         )
+
+    models = app.openapi()["components"]["schemas"]
+    models["Article"] = schemas.ArticleRequest.model_json_schema()
+    models["Batch"] = schemas.BatchRequest.model_json_schema()
+    models["Batch"]["properties"]["articles"]["items"] = _body("Article")["schema"]

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from fastapi import APIRouter, HTTPException, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 
 STATIC = Path(__file__).with_name("static")
 # Not left to `mimetypes`, which follows the host's settings: a browser refuses a module of the wrong type.
@@ -30,16 +30,8 @@ _FILES = {path.name: path.read_bytes() for path in STATIC.iterdir() if path.suff
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-async def page() -> Response:
-    return _response("index.html")
-
-
 @router.api_route("/static/{name}", methods=["GET", "HEAD"])
-async def static(name: str) -> Response:
-    return _response(name)
-
-
-def _response(name: str) -> Response:
-    if name not in _FILES:
+async def static(request: Request) -> Response:
+    if (name := request.path_params.get("name", "index.html")) not in _FILES:
         raise HTTPException(404)
     return Response(_FILES[name], media_type=MEDIA_TYPES[Path(name).suffix], headers=HEADERS)

@@ -7,11 +7,12 @@ from dataclasses import replace
 from typing import Any, NamedTuple, NoReturn, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from starlette.datastructures import QueryParams
 
 from copydesk.errors import InputError
 from copydesk.files.streams import encoding_of
 from copydesk.model.options import Options
-from copydesk.service.schemas import OPTION_NAMES, ArticleRequest, BatchRequest, field_error
+from copydesk.service.schemas import ArticleRequest, BatchRequest, OptionFields
 
 Model = TypeVar("Model", bound=BaseModel)
 Fields = dict[str, Any]
@@ -19,6 +20,7 @@ Fields = dict[str, Any]
 Submission = tuple[str | InputError, Options, Fields]
 
 JSON = "application/json"
+OPTION_NAMES = tuple(OptionFields.model_fields)
 # An article with every field and option has 20 commas, colons and opening brackets.
 MARKS_PER_ARTICLE = 40
 # JSON this small is cheap to parse whatever it holds.
@@ -63,13 +65,21 @@ def parse_json(body: Body, *, max_batch: int) -> Any:
         raise InputError("invalid_json", f"The body is not valid JSON: {error}.") from None
 
 
+def read_query(model: type[Model], query: QueryParams) -> tuple[Model, Options]:
+    fields: Fields = dict(query)
+    if "checks" in fields:
+        fields["checks"] = [kind.strip() for kinds in query.getlist("checks") for kind in kinds.split(",")]
+    parsed = _validate(model, fields, strict=False)
+    return parsed, Options(**{name: getattr(parsed, name) for name in fields if name in OPTION_NAMES})
+
+
 def read_article(fields: Any, defaults: Options) -> tuple[str, Options, Fields]:
-    article, options = _validate(ArticleRequest, fields, defaults)
+    article, options = _read_object(ArticleRequest, fields, defaults)
     return article.text, options, {name: fields[name] for name in ("id", "title") if name in fields}
 
 
 def read_batch(body: Body, defaults: Options, *, max_batch: int) -> tuple[Options, list[Submission]]:
-    batch, options = _validate(BatchRequest, parse_json(body, max_batch=max_batch), defaults)
+    batch, options = _read_object(BatchRequest, parse_json(body, max_batch=max_batch), defaults)
     if len(batch.articles) > max_batch:
         raise batch_too_large(f"This batch has {len(batch.articles):,} articles", max_batch)
     return options, [_article_or_error(fields, options) for fields in batch.articles]
@@ -91,14 +101,30 @@ def _article_or_error(fields: Any, defaults: Options) -> Submission:
         return error, defaults, {"id": own_id if usable else None}
 
 
-def _validate(model: type[Model], fields: Any, defaults: Options) -> tuple[Model, Options]:
+def _read_object(model: type[Model], fields: Any, defaults: Options) -> tuple[Model, Options]:
     """The options are taken out of `fields` for `Options` to check. Those that are set replace `defaults`."""
-    names = OPTION_NAMES if isinstance(fields, dict) else ()
-    own = {name: value for name in names if (value := fields.pop(name, None)) is not None}
+    if not isinstance(fields, dict):
+        raise InputError("invalid_field", 'Expected a JSON object, such as {"text": "…"}.')
+    own = {name: value for name in OPTION_NAMES if (value := fields.pop(name, None)) is not None}
+    return _validate(model, fields, strict=True), replace(defaults, **own) if own else defaults
+
+
+def _validate(model: type[Model], fields: Fields, *, strict: bool) -> Model:
     try:
-        return model.model_validate(fields), replace(defaults, **own) if own else defaults
+        return model.model_validate(fields, strict=strict)
     except ValidationError as error:
-        raise field_error(error.errors(include_input=False)) from None
+        fault = error.errors(include_input=False)[0]
+    field = str(fault["loc"][0]) if fault["loc"] else ""
+    # An article that was sent as a field's name must not be quoted.
+    name = repr(field) if re.fullmatch(r"[\w.-]{1,40}", field) else "One name"
+    if fault["type"] == "missing":
+        raise InputError("missing_field", f"{name} is required.")
+    if fault["type"] == "extra_forbidden":
+        raise InputError("unknown_field", f"{name} is not a field of this request. /docs lists the fields.")
+    cause = "It must be a string or a finite number" if field == "id" else fault["msg"]
+    raise InputError(
+        "invalid_option" if field in OPTION_NAMES else "invalid_field", f"{name} is not valid. {cause}."
+    )
 
 
 def _limit_values(source: str, max_batch: int) -> None:

@@ -1,41 +1,28 @@
 """The fields of requests and responses. They check input and make the OpenAPI document."""
 
-import re
-from collections.abc import Mapping, Sequence
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, WithJsonSchema
+from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, WithJsonSchema
 
-from copydesk.errors import InputError
-from copydesk.model.options import KINDS, Options
+from copydesk.model.options import KINDS
 from copydesk.model.verdict import Confidence, Feature, Label, Passage
 
 Kind = Literal[KINDS]  # type: ignore[valid-type]
 Kinds = Annotated[list[str], WithJsonSchema(TypeAdapter(list[Kind]).json_schema())]
+FileName = Annotated[str, Field(min_length=1, max_length=1024, json_schema_extra={"example": "articles.csv"})]
 Id = str | int | float | None
-
-
-def _split_commas(values: list[str] | None) -> list[str] | None:
-    return values and [name.strip() for value in values for name in value.split(",")]
 
 
 class OptionFields(BaseModel):
     """The options, as a query is parsed and as the OpenAPI document shows them. `Options` checks their values."""
 
-    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
     language: str | None = Field(None, description="An ISO 639-1 code from /info. Detected when absent.")
-    checks: Kinds | None = Field(
-        None, description="The kinds to consider. Default: all that the language has."
-    )
+    checks: Kinds | None = Field(None, description="The kinds to consider. Default: all that are known.")
     prior: float | None = Field(None, description="The share of fakes that you expect, above 0 and below 1.")
-    threshold: float | None = Field(
-        None, description="The probability, from 0 to 1, at which the label becomes fake. Default 0.5."
-    )
+    threshold: float | None = Field(None, description="The label is fake from this probability. Default 0.5.")
     explain: bool | None = Field(None, description="Add the suspect passages and the evidence.")
-
-
-OPTION_NAMES = tuple(OptionFields.model_fields)
 
 
 class ArticleRequest(OptionFields, title="Article"):
@@ -51,31 +38,15 @@ class BatchRequest(OptionFields, title="Batch"):
     articles: list[Any]
 
 
-class OptionsQuery(OptionFields):
-    model_config = ConfigDict(strict=False)
-
-    checks: Annotated[Kinds | None, BeforeValidator(_split_commas)] = Field(
-        None, description="The kinds to consider, repeated or with commas between them."
-    )
-
-    def options(self) -> Options:
-        return Options(**{name: value for name in OPTION_NAMES if (value := getattr(self, name)) is not None})
-
-
-class ArticleQuery(OptionsQuery):
+class ArticleQuery(OptionFields):
     id: str | None = Field(None, description="It comes back unchanged.")
     title: str | None = Field(None, description="It comes back unchanged and is not scored.")
 
 
-class FileQuery(OptionsQuery):
-    name: str = Field(
-        min_length=1,
-        max_length=1024,
-        description="The file's name. Its extension tells the format.",
-        json_schema_extra={"example": "articles.csv"},
-    )
+class FileQuery(OptionFields):
+    name: FileName = Field(description="The file's name. Its extension tells the format.")
     text_column: str | None = Field(None, description="The column with the articles. Found when absent.")
-    format: Literal["json", "csv"] = "json"
+    format: Literal["json", "csv"] = Field("json", description="csv gives one table of rows and results.")
 
 
 class Error(BaseModel):
@@ -140,12 +111,6 @@ class Status(BaseModel):
     status: Literal["alive", "ready"]
 
 
-class Limits(BaseModel):
-    max_chars: int
-    max_batch: int
-    max_body_bytes: int
-
-
 class Info(BaseModel):
     model_config = ConfigDict(extra="allow")
 
@@ -158,21 +123,4 @@ class Info(BaseModel):
     threshold: float = Field(description="The default threshold.")
     few_words: int = Field(description="A text with fewer words is too short to judge.")
     workers: int
-    limits: Limits
-
-
-def field_error(faults: Sequence[Mapping[str, Any]], *, skip: int = 0) -> InputError:
-    """The error for the first of pydantic's `faults`, whose location starts with `skip` parts to ignore."""
-    fault = faults[0]
-    if not (location := fault["loc"][skip:]):
-        return InputError("invalid_field", 'Expected a JSON object with plain names, such as {"text": "…"}.')
-    # An article that was sent as a field's name must not be quoted.
-    name = repr(location[0]) if re.fullmatch(r"[\w.-]{1,40}", str(location[0])) else "One name"
-    if fault["type"] == "missing":
-        return InputError("missing_field", f"{name} is required.")
-    if fault["type"] == "extra_forbidden":
-        return InputError("unknown_field", f"{name} is not a field of this request. /docs lists the fields.")
-    if location[0] == "id":
-        return InputError("invalid_field", "'id' must be a string or a finite number.")
-    code = "invalid_option" if location[0] in OPTION_NAMES else "invalid_field"
-    return InputError(code, f"{name} is not valid. {fault['msg']}.")
+    limits: dict[str, int] = Field(description="max_chars, max_batch and max_body_bytes.")

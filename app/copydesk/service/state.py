@@ -4,13 +4,14 @@ import asyncio
 from collections.abc import Sequence
 from typing import Any
 
+from prometheus_client import REGISTRY
 from starlette.requests import Request
 
 from copydesk.scoring.backlog import Task
 from copydesk.scoring.failures import value_of
 from copydesk.scoring.pool import WorkerPool
 from copydesk.service.admission import Admission
-from copydesk.service.metrics import Metrics
+from copydesk.service.metrics import LoadCollector
 from copydesk.service.responses import CLIENT_GONE
 from copydesk.service.settings import Settings
 from copydesk.service.tasks import Tasks
@@ -20,7 +21,7 @@ class Service:
     def __init__(self, settings: Settings, tasks: Tasks, pool: WorkerPool) -> None:
         self.settings, self.tasks, self.pool = settings, tasks, pool
         self.admission = Admission(max_requests=settings.queue_requests, max_bytes=settings.queue_bytes)
-        self.metrics = Metrics(pool, self.admission)
+        REGISTRY.register(LoadCollector(pool, self.admission))
 
     async def run(self, request: Request, tasks: Sequence[Task]) -> list[Any]:
         """The values of a request's tasks, in order. Those that wait are dropped if the client goes away."""

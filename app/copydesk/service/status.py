@@ -9,7 +9,7 @@ from copydesk.errors import CopydeskError
 from copydesk.model.options import FEW_WORDS
 from copydesk.scoring.backlog import Task
 from copydesk.service.openapi import errors
-from copydesk.service.schemas import Info, Limits, Status
+from copydesk.service.schemas import Info, Status
 from copydesk.service.state import Service
 
 VERSION = version("copydesk")
@@ -29,10 +29,9 @@ async def health() -> Status:
 @probes.get("/ready", responses=errors(503))
 async def ready(request: Request) -> Status:
     """A worker has the bundle loaded and warm, and the service is not stopping."""
-    service: Service = request.app.state.service
     if request.app.state.server.should_exit:
         raise CopydeskError("shutting_down", "The service is stopping.")
-    if not service.pool.ready:
+    if not request.app.state.service.pool.ready:
         raise CopydeskError("not_ready", "The bundle is loading.")
     return Status(status="ready")
 
@@ -49,12 +48,11 @@ async def info(request: Request) -> Info:
         version=VERSION,
         few_words=FEW_WORDS,
         workers=service.settings.workers,
-        limits=Limits.model_validate(service.settings, from_attributes=True),
+        limits=service.settings.model_dump(include={"max_chars", "max_batch", "max_body_bytes"}),
     )
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})
-async def metrics(request: Request) -> Response:
+async def metrics() -> Response:
     """Prometheus metrics."""
-    service: Service = request.app.state.service
-    return Response(generate_latest(service.metrics.registry), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+    return Response(generate_latest(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
