@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
+from threadpoolctl import threadpool_limits
 
 from copydesk import Classifier
 from copydesk.training.families import fit_family, measure
@@ -9,6 +10,8 @@ from copydesk.training.stages import Stages
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+# As in a worker. On several threads a matrix product differs in its last bits.
+threadpool_limits(1, "blas")
 
 FIXTURES = Path(__file__).parent / "fixtures"
 

@@ -81,5 +81,7 @@ def test_the_scores_of_the_tokens_average_to_the_heads(lessons):
     family = Lexical(bits=14, heads=True).fit([], lessons)
     article = segment("The council said, and said again, that Ada would delve into a tapestry.", "en")
     trace = family.read(article).trace("generated")
-    assert trace.scores.mean(axis=0) == pytest.approx(family.margins(article), abs=1e-4)
+    assert trace.scores.mean(axis=0)[trace.heads] * trace.scales == pytest.approx(
+        family.transform(article), abs=1e-4
+    )
     assert article.forms()[trace.scores[:, 1].argmax()] in ("delve", "tapestry")

@@ -11,9 +11,13 @@ from copydesk.files.terminal import to_table_record, write_table
 from copydesk.files.write import render_csv, to_json_line, to_record
 from copydesk.model.verdict import Feature, Passage, Verdict
 
-VERDICT = Verdict("fake", 0.9, "high", {"ngram": 0.9}, "en", 200, "long", "news-1")
+VERDICT = Verdict("fake", 0.9, "high", "ngram", 0.0, {"ngram": 0.9}, "en", 200, "long", "news-1")
 EXPLAINED = replace(
-    VERDICT, passages=[Passage(4, 7, 0.9, "ngram")], features=[Feature("repeats", 0.5, 2.0, "ngram")]
+    VERDICT,
+    passages=[Passage(4, 7, 0.9, "ngram")],
+    phrases=[],
+    reasons=["It repeats itself."],
+    features=[Feature("repeats", 0.5, 2.0, "ngram", "repetition")],
 )
 
 

@@ -55,6 +55,6 @@ def test_an_edited_manifest(bundle):
 
 
 def test_a_newer_format_asks_for_an_upgrade(bundle):
-    edit_manifest(bundle, format=2)
+    edit_manifest(bundle, format=99)
     code, message = refusal(bundle)
     assert code == "bundle_too_new" and "Upgrade" in message

@@ -79,7 +79,9 @@ def test_spanish_keeps_its_verdict_without_accents(classifier, samples):
 def test_explain_adds_reasons_and_leaves_the_verdict(classifier, samples):
     text = samples["generated"]
     explained = classifier.classify(text, explain=True)
-    assert replace(explained, passages=None, features=None) == classifier.classify(text)
+    assert replace(
+        explained, passages=None, features=None, phrases=None, reasons=None
+    ) == classifier.classify(text)
     assert sum(passage.end - passage.start for passage in explained.passages) > 0.6 * len(text)
     assert {feature.kind for feature in explained.features} == set(explained.kinds)
 

@@ -5,7 +5,7 @@ A 4-gram sampler copies whole clauses, so only the drift from one to the next gi
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -25,6 +25,8 @@ _REACH = 100
 @dataclass(kw_only=True, eq=False)
 class Coherence(Family):
     """Compares clauses by word vectors from a latent semantic analysis of the background."""
+
+    group: ClassVar[str] = "keeping to a topic"
 
     vocabulary: int = 20_000
     dimensions: int = 64

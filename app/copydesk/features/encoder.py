@@ -28,6 +28,7 @@ class Encoder(Family):
     `examples` gives the number of windows that each kind's head is trained on.
     """
 
+    group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
     fitted_once: ClassVar[bool] = True
     reading_settings: ClassVar[tuple[str, ...]] = ("windows",)

@@ -1,6 +1,6 @@
 """The one interface of all feature families."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import compress
 from typing import Any, ClassVar, NamedTuple, Self, SupportsFloat
@@ -45,8 +45,8 @@ class Sample:
 class Trace(NamedTuple):
     """Where in an article a family's features come from.
 
-    `scores` has a row for each token and a column for each head. Above zero, a stretch's mean leans to fake. Up to
-    a constant, feature i is the mean of column `heads[i]`, times `scales[i]`.
+    `scores` has a row for each token and a column for each head. A stretch's mean is roughly its log odds of being
+    fake. Up to a constant, feature i is the mean of column `heads[i]`, times `scales[i]`.
     """
 
     scores: Floats
@@ -65,6 +65,10 @@ class Reading(NamedTuple):
 class Family(Component):
     """Measures an article. A family that learns from labels sets `supervised`."""
 
+    # What its features are about, in words that lean neither way.
+    group: ClassVar[str] = "other measures"
+    # The singular and plural of what a feature counts, if it is the square root of a count in a hundred words.
+    counted: ClassVar[Mapping[str, tuple[str, str]]] = {}
     supervised: ClassVar[bool] = False
     # Too slow to fit once a fold: such a family learns without the reserved samples, and scores only those.
     fitted_once: ClassVar[bool] = False

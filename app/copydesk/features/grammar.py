@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +22,8 @@ def _wordlists(language: str) -> Wordlists:
 
 class Grammar(Family):
     """Each feature is worked out for every sentence, then averaged over the sentences."""
+
+    group: ClassVar[str] = "grammar"
 
     @property
     def names(self) -> Sequence[str]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from copydesk.text.article import Article
 
 class Length(Family):
     """Training gives both classes the same lengths and forms, so these are no evidence by themselves."""
+
+    group: ClassVar[str] = "length"
 
     @property
     def names(self) -> Sequence[str]:

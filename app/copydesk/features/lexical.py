@@ -26,6 +26,8 @@ _SKELETON_SALT, _CHARACTER_SALT = np.uint64(key_of("<skeleton>")), np.uint64(key
 # Longer texts are scored in blocks like the pieces that the heads learned from.
 _BLOCK = 400
 _RARITY_STEP = 0.1
+# About what a margin of one is worth.
+_LOG_ODDS = 4
 # More real pieces than this slow the head of one family and do not better it.
 _REAL_FOR_A_HEAD = 30_000
 
@@ -41,6 +43,7 @@ class Lexical(Family):
     capital inside a sentence marks a name.
     """
 
+    group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
 
     noun: str = "fakes"
@@ -104,7 +107,9 @@ class Lexical(Family):
     def _trace(self, article: Article, heads: list[int], kind: str) -> Trace:
         scores = np.concatenate([self._token_scores(block) for block in article.blocks(_BLOCK)])
         scales = 1 / self.state["spread"][heads] if self.scaled else np.ones(len(heads))
-        return Trace(scores * self.state["scale"] + self.state["bias"], heads, scales)
+        return Trace(
+            (scores * self.state["scale"] + self.state["bias"]) * _LOG_ODDS, heads, scales / _LOG_ODDS
+        )
 
     def _token_scores(self, block: Article) -> Floats:
         """Rows whose mean is `_score`. An n-gram counts at its middle token, shared among its uses."""

@@ -20,6 +20,7 @@ from copydesk.text.hashing import find
 class Multilingual(Family):
     """One head learns from every language, and one from the other languages alone."""
 
+    group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
     multilingual: ClassVar[bool] = True
 

@@ -6,7 +6,7 @@ model errs the other way, with more stock phrases than a person.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -26,6 +26,8 @@ _NOUNS = {1: "words", 2: "word pairs", 3: "3-word runs", 4: "4-word runs", 5: "5
 @dataclass(kw_only=True, eq=False)
 class Ngrams(Family):
     """Counts of the runs of one to five words that occur `at_least` times in the background."""
+
+    group: ClassVar[str] = "familiar runs of words"
 
     slots: int = 6_000_000
     at_least: int = 2

@@ -34,6 +34,7 @@ class Reader(Family):
     Each kind has two features, on the scale of real news: its common head, and the highest of its sorts' heads.
     """
 
+    group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
 
     model: str = "sentence-transformers/all-MiniLM-L6-v2"

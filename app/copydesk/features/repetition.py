@@ -1,6 +1,7 @@
 """How a text comes back to its own words, measured so that length matters little."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -15,6 +16,8 @@ _PAIR_REACH = 150
 
 
 class Repetition(Family):
+    group: ClassVar[str] = "repetition"
+
     @property
     def names(self) -> Sequence[str]:
         return (

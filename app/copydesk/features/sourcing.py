@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache
+from typing import ClassVar
 
 import numpy as np
 
@@ -22,7 +23,7 @@ _LISTS = {
     "dates": "weekdays and months",
     "vague sources": "vague sources (experts, a study)",
 }
-# A text with more of its words in capitals than this is typed that way, and is not shouting.
+# A text with more of its words capitalised than this is typed that way, and is not shouting.
 _ALL_CAPITALS = 0.6
 # Acronyms are mostly shorter than this. A size counts the space before the word.
 _SHOUTED_SIZE = 6
@@ -35,6 +36,9 @@ def _wordlists(language: str) -> Wordlists:
 
 class Sourcing(Family):
     """The square root of each count in a hundred words."""
+
+    group: ClassVar[str] = "sourcing and tone"
+    counted: ClassVar = {name: (f"use of {name}", f"uses of {name}") for name in _LISTS.values()}
 
     @property
     def names(self) -> Sequence[str]:
@@ -52,7 +56,7 @@ class Sourcing(Family):
             ],
             float,
         )
-        if np.count_nonzero(capitals) > _ALL_CAPITALS * words or not (flags & TITLE).any():
+        if np.count_nonzero(flags & (UPPER | TITLE)) > _ALL_CAPITALS * words or not (flags & TITLE).any():
             cased[:] = np.nan
         return np.sqrt(
             np.concatenate((_wordlists(article.language).mark(article.words).sum(axis=1), cased))

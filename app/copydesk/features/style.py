@@ -1,6 +1,7 @@
 """Habits of style: function words, the rhythm of sentences, and the punctuation that survives cleaning."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,21 +12,24 @@ from copydesk.text.cleaning import CLOSE_QUOTE, DASH, ELLIPSIS, OPEN_QUOTE
 from copydesk.text.hashing import distinct, key_of
 
 _MARKS = {
-    OPEN_QUOTE: "quotations",
-    "(": "brackets",
-    ",": "commas",
-    ";": "semicolons",
-    ":": "colons",
-    "?": "question marks",
-    "!": "exclamation marks",
-    "-": "hyphens",
-    DASH: "dashes",
-    ELLIPSIS: "ellipses",
+    OPEN_QUOTE: ("quotation", "quotations"),
+    "(": ("bracket", "brackets"),
+    ",": ("comma", "commas"),
+    ";": ("semicolon", "semicolons"),
+    ":": ("colon", "colons"),
+    "?": ("question mark", "question marks"),
+    "!": ("exclamation mark", "exclamation marks"),
+    "-": ("hyphen", "hyphens"),
+    DASH: ("dash", "dashes"),
+    ELLIPSIS: ("ellipsis", "ellipses"),
 }
 _KEYS = np.array([key_of(mark) for mark in (*_MARKS, CLOSE_QUOTE, ")")], np.uint64)[:, None]
 
 
 class Style(Family):
+    group: ClassVar[str] = "rhythm and punctuation"
+    counted: ClassVar = {nouns[1]: nouns for nouns in _MARKS.values()}
+
     @property
     def names(self) -> Sequence[str]:
         return (
@@ -37,7 +41,7 @@ class Style(Family):
             "change in length between sentences",
             "variety of sentence openings",
             "quote marks and brackets that do not pair",
-            *_MARKS.values(),
+            *self.counted,
         )
 
     def transform(self, article: Article) -> Floats:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import ClassVar, Self
 
 import numpy as np
 
@@ -27,6 +27,8 @@ class Triggers(Family):
 
     Words occur together when they share an article or, with `span`, a block of that many tokens.
     """
+
+    group: ClassVar[str] = "keeping to a topic"
 
     by_distance: bool = True
     span: int | None = None

@@ -1,6 +1,7 @@
 """Self-triggers (Davis et al., section 3.2.3): a real article comes back to its own words."""
 
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -12,6 +13,8 @@ from copydesk.text.hashing import distinct
 
 class Uniqueness(Family):
     """The ratio of types to tokens."""
+
+    group: ClassVar[str] = "repetition"
 
     @property
     def names(self) -> Sequence[str]:

@@ -11,10 +11,9 @@ from copydesk.errors import CopydeskError
 from copydesk.files.columns import by_folded_name
 from copydesk.files.row import InputRow
 from copydesk.files.write import to_record
-from copydesk.model.options import FEW_WORDS
 from copydesk.model.verdict import Verdict
 
-_COLUMNS = "{:<5}  {:>7}  {:<10}  {:<10}  {:>6}  "
+_COLUMNS = "{:<5}  {:>7}  {:<16}  {:<10}  {:>6}  "
 _LABEL_STYLES = {"fake": "bold red", "real": "green"}
 _TITLES = ("title.rendered", "title", "headline")
 _OPENING_CHARS = 200
@@ -40,7 +39,7 @@ def write_table(records: Iterable[dict[str, Any]], text: IO[str]) -> None:
     console = Console(file=text, highlight=False)
     for number, record in enumerate(records):
         if number == 0:
-            header = _COLUMNS.format("Label", "P(fake)", "Kind", "Confidence", "Words") + "Article"
+            header = _COLUMNS.format("Label", "P(fake)", "Finding", "Confidence", "Words") + "Article"
             console.print(Text(header, "bold"))
         console.print(_line(record, console.width), soft_wrap=True)
         if "passages" in record:
@@ -51,10 +50,8 @@ def _line(record: dict[str, Any], width: int) -> Text:
     source = _one_line(record["source"])
     if error := record.get("error"):
         return Text.assemble(("error  ", "bold yellow"), f"{source}: {_one_line(error['message'])}")
-    label, kinds = record["label"], record["kinds"]
-    kind = max(kinds, key=kinds.get) if label == "fake" else "-"
-    confidence = "too short" if record["words"] < FEW_WORDS else record["confidence"]
-    cells = (label, _percent(record["probability_fake"]), kind, confidence, f"{record['words']:,}")
+    label, probability = record["label"], _percent(record["probability_fake"])
+    cells = (label, probability, record["finding"], record["confidence"], f"{record['words']:,}")
     line = Text(_COLUMNS.format(*cells) + source)
     line.stylize(_LABEL_STYLES[label], 0, len(label))
     if width - line.cell_len > 10:
@@ -74,6 +71,8 @@ def _explain(record: dict[str, Any], console: Console) -> None:
         for passage in record["passages"]:
             console.print(Text(f"> {_one_line(article.plain[passage['start'] : passage['end']])}"))
     console.print()
+    for reason in record["reasons"]:
+        console.print(Text(_one_line(reason)))
     for feature in record["features"][:_SHOWN_FEATURES]:
         towards = "fake" if feature["contribution"] > 0 else "real"
         push = (f"{feature['contribution']:+7.2f} towards {towards}", _LABEL_STYLES[towards])

@@ -13,11 +13,11 @@ from copydesk.model.options import KINDS
 from copydesk.model.verdict import Verdict
 
 _VERDICT_COLUMNS = (
-    *("label", "probability_fake", "confidence"),
+    *("label", "probability_fake", "confidence", "finding", "share_generated"),
     *(f"probability_{kind}" for kind in KINDS),
     *("language", "words", "model", "bundle", "error_code", "error_message"),
 )
-_EXPLAIN_COLUMNS = ("passages", "features")
+_EXPLAIN_COLUMNS = ("passages", "features", "phrases", "reasons")
 # One set for every format and row, so that a user's column always has the same name.
 _OURS = frozenset(("source", "kinds", "error", *_VERDICT_COLUMNS, *_EXPLAIN_COLUMNS))
 FRACTION_COLUMNS = frozenset(name for name in _VERDICT_COLUMNS if name.startswith(("probability_", "share_")))

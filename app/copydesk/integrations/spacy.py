@@ -7,7 +7,7 @@ from spacy.tokens import Doc
 
 from copydesk.errors import InputError
 from copydesk.model.options import DEFAULT_THRESHOLD, OptionArguments, Options
-from copydesk.model.verdict import Feature, Passage, Verdict
+from copydesk.model.verdict import Verdict
 
 # The verdict is kept as plain data, so that a Doc can be saved and sent between processes.
 _KEY = "copydesk"
@@ -64,14 +64,8 @@ def make_component(
 
 
 def _verdict(doc: Doc) -> Verdict | None:
-    if (fields := doc.user_data.get(_KEY, {}).get("verdict")) is None:
-        return None
-    if "passages" in fields:
-        fields = fields | {
-            "passages": [Passage(**passage) for passage in fields["passages"]],
-            "features": [Feature(**feature) for feature in fields["features"]],
-        }
-    return Verdict(**fields)
+    fields = doc.user_data.get(_KEY, {}).get("verdict")
+    return None if fields is None else Verdict.from_dict(fields)
 
 
 def _error(doc: Doc) -> InputError | None:

@@ -7,7 +7,7 @@ from typing import Any
 
 from copydesk.errors import BundleError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 _REMEDY = "Copy or train the bundle again, or reinstall Copydesk to restore the default one."
 

@@ -10,6 +10,9 @@ from copydesk.features.component import Floats
 from copydesk.model.calibration import Calibration
 from copydesk.model.estimators import Estimator
 
+# In standard deviations.
+_STEP = 0.1
+
 
 @dataclass(eq=False)
 class Calibrated:
@@ -20,6 +23,8 @@ class Calibrated:
     calibration: Calibration
     # Four rows: each feature's mean, spread, least and greatest value in training.
     scaling: Floats = field(default_factory=lambda: np.empty((4, 0)), repr=False)
+    # The mean square of each feature in real news, for reasons. Bundles of format 1 lack it.
+    real: Floats | None = field(default=None, repr=False)
 
     @property
     def usual(self) -> Floats:
@@ -45,6 +50,14 @@ class Calibrated:
     def evidence(self, features: Floats, words: Floats | int) -> Floats:
         """The log-likelihood ratio of fake to real for each row."""
         return self.calibration.evidence(self.score(features), words)
+
+    def slopes(self, features: Floats, words: int) -> Floats:
+        """How fast the evidence grows with each of one article's features."""
+        mean, spread, least, greatest = self.scaling
+        inside = np.where(np.isnan(features), mean, np.clip(features, least, greatest))
+        steps = np.diag(spread * _STEP)
+        higher, lower = self.evidence(np.vstack((inside + steps, inside - steps)), words).reshape(2, -1)
+        return (higher - lower) / (2 * spread * _STEP)
 
     def _scaled(self, features: Floats) -> Floats:
         mean, spread, least, greatest = self.scaling

@@ -6,21 +6,20 @@ from typing import Any, Self, Unpack
 
 from copydesk.errors import BundleError, InputError
 from copydesk.model.bundle import bundle_folder, bundle_id, read_manifest
-from copydesk.model.detector import size_of
+from copydesk.model.judging import judge
 from copydesk.model.language_checks import LanguageChecks
-from copydesk.model.measurements import Measurements
 from copydesk.model.options import DEFAULT_THRESHOLD, KINDS, MAX_CHARS, OptionArguments, Options
-from copydesk.model.passages import find_passages
-from copydesk.model.posterior import confidence, joint_evidence, posterior, split_prior
+from copydesk.model.posterior import split_prior
 from copydesk.model.storage import load_languages
 from copydesk.model.verdict import Verdict
 from copydesk.text.article import Article
+from copydesk.text.dateline import blank_dateline
 from copydesk.text.language import given_language, preload, read
 from copydesk.text.segmenting import segment
 
 
 class Classifier:
-    """A loaded bundle. It is safe to share between threads, and each call uses one core."""
+    """A loaded bundle. It is safe to share between threads."""
 
     def __init__(
         self,
@@ -88,38 +87,10 @@ class Classifier:
     def classify_with(self, text: str, options: Options) -> Verdict:
         """As `classify`, for options that many texts share."""
         article = self._read(text, options.language)
-        model = self._languages[article.language]
-        detectors = {kind: model.detectors[kind] for kind in _checks(options.checks, model, article.language)}
-        measured = Measurements(article, model.families)
-        evidence = {kind: detector.evidence(measured) for kind, detector in detectors.items()}
-        priors = split_prior(float(options.prior or self._prior), self._shares, list(detectors))
-        kinds = posterior(priors, evidence)
-        probability = min(sum(kinds.values()), 1.0)
-        is_fake = probability >= options.threshold
-        support = joint_evidence(self._shares, evidence) * (1 if is_fake else -1)
-
-        passages = features = None
-        if options.explain:
-
-            def weigh(part: Article) -> dict[str, float]:
-                measured = Measurements(part, model.families)
-                return {kind: detector.evidence(measured) for kind, detector in detectors.items()}
-
-            passages = find_passages(article, weigh, priors, kinds, options.threshold)
-            features = [feature for detector in detectors.values() for feature in detector.explain(measured)]
-            features.sort(key=lambda feature: -abs(feature.contribution))
-        return Verdict(
-            label="fake" if is_fake else "real",
-            probability_fake=probability,
-            confidence=confidence(support, article.word_count, model.bands),
-            kinds=kinds,
-            language=article.language,
-            words=article.word_count,
-            model=size_of(article.word_count),
-            bundle=self._name,
-            passages=passages,
-            features=features,
-        )
+        checks = self._languages[article.language]
+        kinds = _checks(options.checks, checks, article.language)
+        priors = split_prior(float(options.prior or self._prior), self._shares, kinds)
+        return judge(article, checks, priors, options, self._name)
 
     def _read(self, text: str, language: str | None) -> Article:
         if not isinstance(text, str):
@@ -132,7 +103,7 @@ class Classifier:
                 f"This text has {len(text):,} characters and the limit is {self._max_chars:,}. "
                 "Split it, or raise COPYDESK_MAX_CHARS (in Python, max_chars).",
             )
-        return read(text, language, self._vocabularies)
+        return read(blank_dateline(text), language, self._vocabularies)
 
 
 def _checks(asked: Sequence[str] | None, model: LanguageChecks, language: str) -> list[str]:

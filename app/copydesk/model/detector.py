@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from copydesk.features.component import Floats
+from copydesk.features.family import Trace
 from copydesk.model.calibrated import Calibrated
 from copydesk.model.measurements import Measurements
 from copydesk.model.verdict import Feature
@@ -81,10 +82,30 @@ class Detector:
         steps = np.diff(evidence.reshape(len(ranks), -1))
         parts = np.take_along_axis(steps, ranks, axis=1).mean(axis=0)
         return [
-            Feature(name, float(value), float(part), self.kind)
-            for name, value, part in zip(measured.names(families, self.kind), values, parts, strict=True)
+            Feature(name, float(value), float(part), self.kind, family.group)
+            for (family, name), value, part in zip(
+                measured.names(families, self.kind), values, parts, strict=True
+            )
             if not np.isnan(value)
         ]
+
+    def trace(self, measured: Measurements) -> Trace | None:
+        """The tokens' scores from the first of the SVM's families that gives any."""
+        families = self.first[size_of(measured.article.word_count)].families
+        return next(filter(None, (measured.trace(name, self.kind) for name in families)), None)
+
+    def contributions(self, measured: Measurements) -> Floats:
+        """How far each token moved the evidence, to first order, against an average token of the article."""
+        words, tokens = measured.article.word_count, len(measured.article.keys)
+        scorer = self.first[size_of(words)]
+        slopes = scorer.slopes(measured.values(scorer.families, self.kind), words)
+        total, first = np.zeros(tokens), 0
+        for name in scorer.families:
+            last = first + len(measured.values([name], self.kind))
+            if trace := measured.trace(name, self.kind):
+                total += trace.scores[:, trace.heads] @ (slopes[first:last] * trace.scales)
+            first = last
+        return (total - total.mean()) / tokens
 
     def _weigh(self, measured: Measurements) -> tuple[float, list[Calibrated]]:
         """The evidence, and the scorers that it took."""

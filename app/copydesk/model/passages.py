@@ -1,70 +1,85 @@
-"""Finds the suspect stretches of an article by scoring overlapping windows across the whole of it."""
+"""Weighs an article that may have two writers. The tokens' scores propose stretches, and the SVMs judge them."""
 
 import math
-from collections.abc import Callable, Mapping
-from itertools import groupby
+from dataclasses import dataclass, field
 
-from copydesk.model.posterior import posterior
+from copydesk.model.detector import Detector
+from copydesk.model.measurements import Measurements
+from copydesk.model.stretches import Stretch, at_paragraphs, between, suspect_stretches
 from copydesk.model.verdict import Passage
-from copydesk.text.article import Article
 
-# A window is two blocks, about 160 words, so a passage of 250 words always holds a whole one.
-_BLOCK_TOKENS = 95
-# In a fake article, a window is given even odds before its own evidence is read.
-_PRIOR_INSIDE_A_FAKE = 0.5
+# An article is `generated` from this share of machine-written words.
+GENERATED_SHARE = 1 / 3
+_NEARLY_ALL = 0.9
+# Log odds. A part was picked for its high score, so it proves this much less than a whole article would.
+_PICKING_COST = 1.5
+# An article with a short suspect part can have this much more evidence than the rest of it has.
+_SHORT_PART_WORTH = 3.0
+# The rest of a fake article is a person's if its evidence is below this.
+_HUMAN_REST = -0.5
+_FEWEST_WORDS = 25
 
-Weigh = Callable[[Article], Mapping[str, float]]
+
+@dataclass(frozen=True)
+class Weighed:
+    """One kind's `evidence`, and the measurements of the article or the part that `decided` it.
+
+    `suspects` holds the evidence of each suspect stretch, if the article may have two writers.
+    """
+
+    evidence: float
+    decided: Measurements
+    suspects: dict[Stretch, float] = field(default_factory=dict)
+    has_human_rest: bool = False
+
+
+def weigh_in_parts(detector: Detector, measured: Measurements) -> Weighed:
+    """The evidence that a third or more of the article is of the detector's kind."""
+    article, whole = measured.article, detector.evidence(measured)
+    trace = detector.trace(measured)
+    stretches = suspect_stretches(article, trace.scores) if trace else []
+    if not stretches:
+        return Weighed(whole, measured)
+    suspect = measured.of(stretches)
+    share = suspect.article.word_count / article.word_count
+    if share >= _NEARLY_ALL or article.word_count - suspect.article.word_count < _FEWEST_WORDS:
+        return Weighed(whole, measured)
+
+    joined = detector.evidence(suspect)
+    each = [joined] if len(stretches) == 1 else [detector.evidence(measured.of([one])) for one in stretches]
+    evidence, decided = whole, measured
+    if share >= GENERATED_SHARE and joined - _PICKING_COST > whole:
+        evidence, decided = joined - _PICKING_COST, suspect
+    rest = (
+        detector.evidence(measured.of(between(stretches, len(article.keys)))) if evidence > 0 else -math.inf
+    )
+    if share < GENERATED_SHARE and evidence > 0:
+        evidence = min(evidence, rest + _SHORT_PART_WORTH)
+    return Weighed(evidence, decided, dict(zip(stretches, each, strict=True)), rest < _HUMAN_REST)
 
 
 def find_passages(
-    article: Article, weigh: Weigh, priors: Mapping[str, float], kinds: Mapping[str, float], threshold: float
-) -> list[Passage]:
-    """The passages that reach `threshold`, in order. `kinds` is the whole article's posterior."""
-    cuts = article.cuts(_BLOCK_TOKENS)
-    windows = len(cuts) - 2
-    is_fake = sum(kinds.values()) >= threshold
-    whole = [_passage(article, 0, cuts[-1], kinds)] if is_fake else []
-    if windows < 2:
-        return whole
+    measured: Measurements,
+    weighed: Weighed,
+    kind: str,
+    *,
+    odds: float,
+    threshold: float,
+    verdict: float | None,
+) -> dict[Stretch, Passage]:
+    """The passages of one kind that reach `threshold`, in order.
 
-    # More windows are more chances of a false mark, so each gets less of the prior. One writer's windows err
-    # together, which is why it falls only as the square root.
-    inside = {
-        kind: _PRIOR_INSIDE_A_FAKE * kinds[kind] if is_fake else prior / math.sqrt((windows + 1) / 2)
-        for kind, prior in priors.items()
-    }
-
-    def judge(first: int, last: int) -> Mapping[str, float]:
-        part = article.part(cuts[first], cuts[last])
-        return weigh(part) if part.word_count else dict.fromkeys(priors, 0.0)
-
-    found = [posterior(inside, judge(window, window + 2)) for window in range(windows)]
-    # Each block takes the stronger of the two windows that cover it.
-    blocks = [
-        max(found[max(block - 1, 0) : block + 1], key=lambda p: sum(p.values()))
-        for block in range(windows + 1)
-    ]
-    passages = []
-    for suspect, run in groupby(range(len(blocks)), lambda block: sum(blocks[block].values()) >= threshold):
-        if not suspect:
-            continue
-        members = list(run)
-        average = {kind: sum(blocks[block][kind] for block in members) / len(members) for kind in priors}
-        kind = max(average, key=average.__getitem__)
-        first, last = members[0], members[-1] + 1
-        # An end block may be marked only because of its neighbour.
-        if first > 0 and judge(first, first + 1)[kind] < 0:
-            first += 1
-        if first + 1 < last < len(blocks) and judge(last - 1, last)[kind] < 0:
-            last -= 1
-        if last - first == len(blocks):
-            return whole
-        passages.append(_passage(article, cuts[first], cuts[last], average))
-    # Evidence can be spread too thinly for any one window to hold enough.
-    return passages or whole
-
-
-def _passage(article: Article, first: int, last: int, kinds: Mapping[str, float]) -> Passage:
-    return Passage(
-        *article.span(first, last), min(sum(kinds.values()), 1.0), max(kinds, key=kinds.__getitem__)
-    )
+    `odds` are the kind's prior odds. `verdict` is the article's probability, if it is a fake of this kind: then a
+    stretch starts at even odds, and the passage is the whole article unless the rest of it reads as a person's.
+    """
+    article, found = measured.article, {}
+    for stretch, evidence in weighed.suspects.items() if weighed.has_human_rest else ():
+        probability = 1 / (1 + math.exp(-evidence) / (odds if verdict is None else 1))
+        if probability >= threshold:
+            first, last = at_paragraphs(article, stretch)
+            first = max(first, next(reversed(found), (0, 0))[1])
+            if first < last:
+                found[first, last] = Passage(*article.span(first, last), probability, kind)
+    if found or verdict is None:
+        return found
+    return {(0, len(article.keys)): Passage(*article.span(), verdict, kind)}

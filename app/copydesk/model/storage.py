@@ -81,6 +81,8 @@ def _save_detector(detector: Detector, path: Path) -> dict[str, Any]:
                 "calibration": CALIBRATIONS.describe(scorer.calibration),
             }
             arrays[f"{stage}.{size}.scaling"] = scorer.scaling
+            if scorer.real is not None:
+                arrays[f"{stage}.{size}.real"] = scorer.real
             for role, part in (("classifier", scorer.estimator), ("calibration", scorer.calibration)):
                 arrays |= {f"{stage}.{size}.{role}.{name}": value for name, value in part.state.items()}
     np.savez(path, **arrays)
@@ -100,7 +102,13 @@ def _load_detector(kind: str, entry: dict[str, Any], path: Path) -> Detector:
             part.state = {
                 name.removeprefix(role): value for name, value in arrays.items() if name.startswith(role)
             }
-        return Calibrated(spec["families"], estimator, calibration, arrays[f"{prefix}.scaling"])
+        return Calibrated(
+            spec["families"],
+            estimator,
+            calibration,
+            arrays[f"{prefix}.scaling"],
+            arrays.get(f"{prefix}.real"),
+        )
 
     first, second = (
         {size: scorer(f"{stage}.{size}", s) for size, s in entry[stage].items()} for stage in _STAGES

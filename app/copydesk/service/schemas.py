@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, WithJsonSchema
 
 from copydesk.model.options import KINDS
-from copydesk.model.verdict import Confidence, Feature, Label, Passage
+from copydesk.model.verdict import Confidence, Feature, Finding, Label, Passage, Phrase
 
 Kind = Literal[KINDS]  # type: ignore[valid-type]
 Kinds = Annotated[list[str], WithJsonSchema(TypeAdapter(list[Kind]).json_schema())]
@@ -71,6 +71,10 @@ class Verdict(BaseModel):
     label: Label
     probability_fake: float = Field(ge=0, le=1)
     confidence: Confidence = Field(description="The strength of the evidence. Too little text is always low.")
+    finding: Finding = Field(description="The verdict in one word, as the page shows it.")
+    share_generated: float = Field(
+        ge=0, le=1, description="The share of the words in machine-written passages."
+    )
     kinds: dict[Kind, float] = Field(description="Each kind's probability. They sum to probability_fake.")
     language: str
     words: int
@@ -78,6 +82,10 @@ class Verdict(BaseModel):
     bundle: str
     passages: list[Passage] | None = Field(None, description="With explain. Offsets are in code points.")
     features: list[Feature] | None = Field(None, description="With explain. The largest come first.")
+    phrases: list[Phrase] | None = Field(
+        None, description="With explain: the runs of words that weighed most."
+    )
+    reasons: list[str] | None = Field(None, description="With explain: sentences to check against the text.")
     text: str | None = Field(
         None, description="With explain, for an HTML body: the text that passages point into."
     )

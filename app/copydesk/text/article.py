@@ -1,8 +1,10 @@
 """A cleaned and segmented text, held as arrays with one item for each token."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +16,7 @@ from copydesk.text.hashing import Keys
 WORD, STOP, TITLE, UPPER, NUMBER, SENTENCE_END = 1, 2, 4, 8, 16, 32
 
 Positions = NDArray[np.intp]
+_BY_TOKEN = ("keys", "flags", "sizes", "chunks")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -94,6 +97,22 @@ class Article:
             self.folded[self.byte_offsets[first] : self.byte_offsets[last]],
             np.concatenate(([0], inside - first)),
             self.punctuated,
+        )
+
+    def joined(self, stretches: Sequence[tuple[int, int]]) -> "Article":
+        """Several runs of tokens as one article. Each run opens a sentence."""
+        parts = [self.part(first, last) for first, last in stretches]
+        starts = accumulate((len(part.keys) for part in parts), initial=0)
+        arrays: dict[str, Any] = {
+            name: np.concatenate([getattr(part, name) for part in parts]) for name in _BY_TOKEN
+        }
+        return replace(
+            self,
+            **arrays,
+            folded=b"".join(part.folded for part in parts),
+            sentences=np.concatenate(
+                [part.sentences + start for part, start in zip(parts, starts, strict=False)]
+            ),
         )
 
     def sentence_part(self, first: int, last: int) -> "Article":

@@ -120,6 +120,7 @@ def fit_detector(
         used = rows if labels.where(rows).are_enough else np.ones_like(rows)
         choice = choose(stage, plan.calibration, features[used], labels.where(used))
         announce(f"{size}: {used.sum():,} pieces, worst-fold log loss {np.round(choice.losses, 3).tolist()}")
+        choice.scorer.real = _real_squares(features, samples)
         detector.first[size], evidence[rows] = choice.scorer, choice.evidence[rows[used]]
     if plan.second:
         reserved = [index for index, sample in enumerate(samples) if sample.reserved]
@@ -153,6 +154,13 @@ def _fit_second(
                 f"{size}, in doubt: {rows.sum():,} pieces, log loss {np.round(choice.losses, 3).tolist()}"
             )
             detector.second[size], evidence[doubted[rows]] = choice.scorer, choice.evidence
+
+
+def _real_squares(features: Floats, samples: Sequence[Sample]) -> Floats:
+    """Each feature's mean square in real news, or in all real text if none is marked as news."""
+    real = [row for row, sample in enumerate(samples) if not sample.fake]
+    rows = [row for row in real if samples[row].domain == "news"] or real
+    return np.ma.filled(np.ma.masked_invalid(features[rows] ** 2).mean(axis=0), 0)
 
 
 def _of_size(labels: Labels, size: Size) -> np.ndarray:
