@@ -1,10 +1,17 @@
 FROM python:3.11-slim AS build
+# Only training and evaluation import these. With --build-arg LEAVE_OUT= the image has them too.
+ARG LEAVE_OUT="matplotlib|openai|scikit-learn|scipy"
 WORKDIR /src
-COPY pyproject.toml README.md LICENSE* ./
+COPY pyproject.toml ./
+# Every dependency has a wheel, so neither stage needs a compiler.
+RUN python -c "import tomllib; print(*tomllib.load(open('pyproject.toml', 'rb'))['project']['dependencies'], sep='\n')" \
+        | grep -vE "^($LEAVE_OUT)[^a-z0-9-]" > requirements.txt \
+    && python -m venv /opt/copydesk \
+    && /opt/copydesk/bin/pip install --no-cache-dir --only-binary :all: --requirement requirements.txt
+COPY README.md LICENSE* ./
 COPY app app
 COPY models models
-# Every dependency has a wheel, so neither stage needs a compiler.
-RUN python -m venv /opt/copydesk && /opt/copydesk/bin/pip install --no-cache-dir --only-binary :all: .
+RUN /opt/copydesk/bin/pip install --no-cache-dir --no-deps .
 
 FROM python:3.11-slim
 COPY --from=build /opt/copydesk /opt/copydesk

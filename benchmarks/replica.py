@@ -1,17 +1,25 @@
-"""A `copydesk serve` process on loopback, and articles to send it."""
+"""A `copydesk serve` process and a proxy on loopback, and articles to send it."""
 
 import argparse
 import http.client
 import os
+import shutil
 import socket
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+import psutil
+
 from copydesk.files.read import read_rows
 from copydesk.service.openapi import SALAD, STORY
+
+PROXY_SETTINGS = Path(__file__).parents[1] / "deploy" / "haproxy" / "defaults.cfg"
 
 
 class Replica:
@@ -30,6 +38,9 @@ class Replica:
     def __exit__(self, *_: object) -> None:
         self.stop()
 
+    def workers(self) -> list[psutil.Process]:
+        return workers_of(self.process.pid)
+
     def start(self) -> None:
         command = [sys.executable, "-m", "copydesk", "serve"]
         self.process = subprocess.Popen(command, env=self._env, stderr=subprocess.DEVNULL)
@@ -39,6 +50,29 @@ class Replica:
         """Send SIGTERM, and return the exit status."""
         self.process.terminate()
         return self.process.wait()
+
+
+@contextmanager
+def proxy_over(ports: Iterable[int]) -> Iterator[str]:
+    """The URL of a running HAProxy. Fixed addresses stand in for those that Docker's DNS would give."""
+    if not (haproxy := shutil.which("haproxy")):
+        sys.exit("haproxy is not on PATH. On Debian: apt-get install haproxy")
+    port = free_port()
+    servers = [f"    server replica{each} 127.0.0.1:{each}\n" for each in ports]
+    with tempfile.TemporaryDirectory() as folder:
+        addresses = Path(folder, "addresses.cfg")
+        addresses.write_text(f"listen copydesk\n    bind 127.0.0.1:{port}\n{''.join(servers)}")
+        with subprocess.Popen([haproxy, "-q", "-f", PROXY_SETTINGS, "-f", addresses]) as process:
+            try:
+                wait_until_ready(port, process)
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                process.terminate()
+
+
+def workers_of(pid: int) -> list[psutil.Process]:
+    """The scoring processes of a service or a command. loky's other children only clean up after it."""
+    return [child for child in psutil.Process(pid).children() if "--process-name" in child.cmdline()]
 
 
 def free_port() -> int:

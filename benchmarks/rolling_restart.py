@@ -5,40 +5,15 @@ python benchmarks/rolling_restart.py [--articles FILE]      (needs haproxy on PA
 
 import argparse
 import asyncio
-import shutil
-import subprocess
 import sys
-import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
 
 import uvloop
 from load import Client, open_session, requests_of, show
-from replica import Replica, add_articles_option, free_port, read_articles, wait_until_ready
+from replica import Replica, add_articles_option, proxy_over, read_articles
 
-DEFAULTS = Path(__file__).parents[1] / "deploy" / "haproxy" / "defaults.cfg"
 # As in docker-compose.yml.
 DRAIN_SECONDS = 3
-
-
-@contextmanager
-def proxy_over(replicas: list[Replica]) -> Iterator[str]:
-    """The URL of a running HAProxy. Fixed addresses stand in for those that Docker's DNS would give."""
-    if not (haproxy := shutil.which("haproxy")):
-        sys.exit("haproxy is not on PATH. On Debian: apt-get install haproxy")
-    port = free_port()
-    servers = [f"    server replica{replica.port} 127.0.0.1:{replica.port}\n" for replica in replicas]
-    with tempfile.TemporaryDirectory() as folder:
-        addresses = Path(folder, "addresses.cfg")
-        addresses.write_text(f"listen copydesk\n    bind 127.0.0.1:{port}\n{''.join(servers)}")
-        with subprocess.Popen([haproxy, "-q", "-f", DEFAULTS, "-f", addresses]) as process:
-            try:
-                wait_until_ready(port, process)
-                yield f"http://127.0.0.1:{port}"
-            finally:
-                process.terminate()
 
 
 def restart_each(replicas: list[Replica]) -> list[int]:
@@ -73,7 +48,7 @@ def main() -> None:
     with (
         Replica(workers=1, drain_seconds=DRAIN_SECONDS) as first,
         Replica(workers=1, drain_seconds=DRAIN_SECONDS) as second,
-        proxy_over([first, second]) as url,
+        proxy_over([first.port, second.port]) as url,
     ):
         passed = uvloop.run(run(url, [first, second], articles))
     sys.exit(0 if passed else "FAILED")

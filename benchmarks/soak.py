@@ -57,14 +57,14 @@ def main() -> None:
     scored = 0
     with Replica() as replica, httpx.Client(base_url=replica.url, timeout=120, trust_env=False) as client:
         front = psutil.Process(replica.process.pid)
-        workers = front.children()
+        workers = replica.workers()
         started = time.perf_counter()
         print("articles  seconds  peak resident MB: the front, then each worker")
         for report in range(1, REPORTS + 1):
             sizes = [resident_megabytes([front, *workers])]
             while (left := options.count * report // REPORTS - scored) > 0:
                 scored += score(client, list(islice(articles, min(BATCH, left))))
-                if front.children() != workers:
+                if replica.workers() != workers:
                     sys.exit("FAILED: a worker was replaced")
                 sizes.append(resident_megabytes([front, *workers]))
             peaks.append(np.max(sizes, axis=0))

@@ -87,7 +87,11 @@ def test_a_task_past_its_time_is_stopped(slow):
 
 @pytest.mark.parametrize(
     ("warm_up", "code"),
-    [(partial(read_manifest, "nowhere"), "bundle_missing"), (partial(os._exit, 1), "worker_failed")],
+    [
+        (partial(read_manifest, "nowhere"), "bundle_missing"),
+        (partial(os._exit, 1), "worker_failed"),
+        (partial(__import__, "lacking"), "worker_failed"),
+    ],
 )
 def test_workers_that_cannot_load_fail_every_task(warm_up, code):
     with WorkerPool(1, warm_up) as pool:

@@ -57,14 +57,17 @@ def serve_environment():
 
 @pytest.fixture(scope="session")
 def start_server(tmp_path_factory, serve_environment):
-    """`start_server(COPYDESK_API_KEY="x")` returns the base URL of a new, ready service."""
+    """`start_server(COPYDESK_API_KEY="x")` returns the base URL of a new, ready service.
+
+    Positional arguments are a command that runs the service.
+    """
     processes = []
 
-    def start(**env):
+    def start(*wrapper, **env):
         log_path = tmp_path_factory.mktemp("server") / "log.jsonl"
         with log_path.open("w") as log:
             process = subprocess.Popen(
-                [sys.executable, "-m", "copydesk", "serve"],
+                [*wrapper, sys.executable, "-m", "copydesk", "serve"],
                 env=serve_environment | {name: str(value) for name, value in env.items()},
                 stdout=log,
                 stderr=log,

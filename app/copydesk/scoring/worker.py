@@ -12,6 +12,7 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from multiprocessing.connection import Connection
 from typing import Any
 
+from copydesk.errors import CopydeskError
 from copydesk.scoring.failures import attempt
 
 _THREAD_LIMITS = ("OMP", "OPENBLAS", "MKL", "BLIS", "RAYON")
@@ -47,10 +48,16 @@ def set_up(lifeline: Connection) -> None:
 def load(warm_up: Callable[[], Any]) -> Any:
     # Loading makes many objects and little garbage, so no collection need ever look at them.
     gc.disable()
-    outcome = attempt(warm_up)
-    gc.freeze()
-    gc.enable()
-    return outcome
+    try:
+        return warm_up()
+    except CopydeskError as error:
+        return error
+    except Exception as error:
+        # No article has come yet, so the message is safe to show.
+        return CopydeskError("worker_failed", f"A worker could not load: {error!r}")
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 def begin_slow_task(function: Callable[..., Any], *arguments: Any) -> None:

@@ -4,13 +4,11 @@ import importlib
 import json
 import os
 import pickle
-import pkgutil
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from itertools import islice
 from typing import NamedTuple
 
-from copydesk import files
 from copydesk.errors import CopydeskError, InputError
 from copydesk.files.read import InputRow, read_upload
 from copydesk.files.write import render_csv, to_record
@@ -57,8 +55,8 @@ class Tasks:
 
     def warm_up(self) -> Fields:
         """Loads all that a request can need, so that a fault shows before the service is ready."""
-        for module in pkgutil.iter_modules(files.__path__, f"{files.__name__}."):
-            importlib.import_module(module.name)
+        for reader in ("documents", "html", "mail", "pdf", "warc", "word", "workbook"):
+            importlib.import_module(f"copydesk.files.{reader}")
         info = self.bundle.info()
         # When the cores are full, probes and refusals come before scoring.
         os.nice(NICENESS)
