@@ -1,48 +1,48 @@
-"""The text layer of a PDF."""
+"""The text of a PDF, without the heads and feet of its pages."""
 
 import io
-import logging
 import re
-
-import pypdf
+from collections import Counter
+from collections.abc import Sequence
+from itertools import takewhile
 
 from copydesk.errors import InputError
-from copydesk.files.limits import MAX_PDF_CONTENT_BYTES, MAX_PDF_PAGES, too_large
+from copydesk.files.capped import decode_capped
+from copydesk.files.limits import MAX_PDF_CONTENT_BYTES
 from copydesk.files.row import json_safe
+from copydesk.text.edits import Edited
+from copydesk.text.hyphens import broken_words
 
-# pypdf logs each flaw that it repairs, sometimes with a piece of the document.
-logging.getLogger("pypdf").setLevel(logging.CRITICAL)
-
-_BROKEN_WORD = re.compile(r"\b([^\W\d_]+)[-\xad] ?\n([^\W\d_]+)")
-_COMPOUND = re.compile(r"\b\w+-\w+")
+# A running line stands on this share of the pages or more. Left and right pages may each have their own.
+_RUNNING_SHARE = 0.4
+_RUNNING_LINES = 6
+_NUMBER = re.compile(r"\d+")
 
 
 def extract_pages(data: bytes) -> str:
-    document = pypdf.PdfReader(io.BytesIO(data))
-    if document.is_encrypted and not document.decrypt(""):
-        raise InputError("unreadable_file", "The PDF needs a password. Save a copy without one.")
-    if len(document.pages) > MAX_PDF_PAGES:
-        raise InputError(
-            "file_too_large", f"The PDF has {len(document.pages):,} pages and the limit is {MAX_PDF_PAGES:,}."
+    pages = list(
+        decode_capped(
+            "copydesk.files.pdf_pages", io.BytesIO(data), MAX_PDF_CONTENT_BYTES, "Send its text instead."
         )
-    size = 0
-    for page in document.pages:
-        contents = page.get_contents()
-        size += 0 if contents is None else len(contents.get_data())
-        if size > MAX_PDF_CONTENT_BYTES:
-            raise too_large("Unpacked, the PDF's text and drawing", MAX_PDF_CONTENT_BYTES)
-    text = "\n".join(page.extract_text() for page in document.pages).strip()
+    )
+    text = json_safe((_without_running_lines(pages) or "\n".join(pages)).strip())
     if not text:
         raise InputError("no_words", "The PDF has no text layer. If it is a scan, run OCR on it first.")
-    return _join_broken_words(json_safe(text))
+    return Edited(text).edit(broken_words(text)).text
 
 
-def _join_broken_words(text: str) -> str:
-    """Undoes hyphenation at line ends, except in a word that has its hyphen elsewhere too."""
-    compounds = set(_COMPOUND.findall(text.lower()))
+def _without_running_lines(pages: Sequence[str]) -> str:
+    """The pages' lines, less those at a page's start or end that recur, but for their numbers, on other pages."""
+    lines = [[line for line in page.splitlines() if line.strip()] for page in pages]
+    shapes = [[_NUMBER.sub("0", " ".join(line.split())) for line in page] for page in lines]
+    pages_with = Counter(shape for page in shapes for shape, count in Counter(page).items() if count == 1)
 
-    def join(match: re.Match[str]) -> str:
-        compound = f"{match[1]}-{match[2]}"
-        return compound if compound.lower() in compounds or match[2][0].isupper() else match[1] + match[2]
+    def running(edge: list[str]) -> int:
+        enough = max(2, _RUNNING_SHARE * len(pages))
+        return len(list(takewhile(lambda shape: pages_with[shape] >= enough, edge[:_RUNNING_LINES])))
 
-    return _BROKEN_WORD.sub(join, text)
+    return "\n".join(
+        line
+        for page, shape in zip(lines, shapes, strict=True)
+        for line in page[running(shape) : len(page) - running(shape[::-1])]
+    )
