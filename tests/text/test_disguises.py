@@ -98,6 +98,14 @@ def test_a_disguised_article_gets_the_verdict_of_the_plain_one(classifier, case,
     assert classifier.classify(case(name)) == classifier.classify(case("control-a.txt"))
 
 
+@pytest.mark.parametrize(
+    ("plain", "disguised"), [("the ", "the\u3164"), ("in", "i\u3164n")], ids=["between", "inside"]
+)
+def test_a_few_fillers_are_read_as_the_words_around_them_suggest(classifier, case, plain, disguised):
+    text = case("control-b.txt")
+    assert classifier.classify(text.replace(plain, disguised)) == classifier.classify(text)
+
+
 def test_offsets_are_exact_between_fillers():
     article = segment("\u3164".join(["quay"] * 100), "en")
     assert article.span(60, 62) == (300, 309)

@@ -54,7 +54,7 @@ class Segmenter:
         self._cached_tokens = 0
 
     def segment(self, text: str, vocabulary: Keys = NO_VOCABULARY) -> Article:
-        """The article of `text`. It may have no words. `vocabulary` helps to join words that lines break."""
+        """The article of `text`. It may have no words. `vocabulary` helps to tell broken words from whole."""
         chunks, shown = plain_chunks(text), None
         if chunks is None:
             shown = show(text, vocabulary)

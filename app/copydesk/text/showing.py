@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from copydesk.text.cleaning import CHUNK, CHUNK_CHARS, SHOWN_CHUNK
 from copydesk.text.edits import Edited, Offsets
+from copydesk.text.gaps import gaps
 from copydesk.text.hashing import Keys
 from copydesk.text.hyphens import HYPHENS, LINE_END, NO_VOCABULARY, broken_words
-from copydesk.text.invisible import GAPS, gaps, zero_width
+from copydesk.text.invisible import GAPS, zero_width
 from copydesk.text.markup import markup
 
 # It starts with one set of characters, which `re` can search for quickly.
@@ -30,8 +31,9 @@ def plain_chunks(text: str) -> list[str] | None:
 def show(text: str, vocabulary: Keys = NO_VOCABULARY) -> Edited:
     """`text` without markup or invisible characters, and with the words that lines break made whole."""
     shown = Edited(text)
-    for step in (markup, zero_width, gaps):
+    for step in (markup, zero_width):
         shown = shown.edit(step(shown.text))
+    shown = shown.edit(gaps(shown.text, vocabulary))
     return shown.edit(broken_words(shown.text, vocabulary))
 
 
