@@ -16,6 +16,7 @@ from copydesk.text.hyphens import broken_words
 # A running line stands on this share of the pages or more. Left and right pages may each have their own.
 _RUNNING_SHARE = 0.4
 _RUNNING_LINES = 6
+_BREAK_IN_A_COMPOUND = re.compile(r"(?<=\w-) ?\n(?=\w)")
 _NUMBER = re.compile(r"\d+")
 
 
@@ -28,7 +29,7 @@ def extract_pages(data: bytes) -> str:
     text = json_safe((_without_running_lines(pages) or "\n".join(pages)).strip())
     if not text:
         raise InputError("no_words", "The PDF has no text layer. If it is a scan, run OCR on it first.")
-    return Edited(text).edit(broken_words(text)).text
+    return _BREAK_IN_A_COMPOUND.sub("", Edited(text).edit(broken_words(text)).text)
 
 
 def _without_running_lines(pages: Sequence[str]) -> str:
