@@ -1,3 +1,4 @@
+import subprocess
 from pathlib import Path
 
 import pytest
@@ -36,3 +37,14 @@ def fit_and_hold_out():
         return fitted.family, measure(fitted, samples, Stages())
 
     return fit
+
+
+@pytest.fixture(scope="session")
+def first_release(tmp_path_factory):
+    """A folder with the docs and the default bundle of release 0.1.0, from git's history."""
+    folder = tmp_path_factory.mktemp("release")
+    command = ["git", "archive", "5afc0fc", "README.md", "docs", "models"]
+    archive = subprocess.run(command, cwd=FIXTURES.parents[1], capture_output=True)
+    assert archive.returncode == 0, f"This needs a clone with its whole history: {archive.stderr.decode()}"
+    subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
+    return folder

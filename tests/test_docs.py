@@ -84,6 +84,14 @@ def test_examples_run(page, tmp_path, address):
     assert run.returncode == 0, run.stderr
 
 
+@pytest.mark.tools
+@pytest.mark.parametrize("name", ["README", "bulk", "evaluate", "files", "http", "operations", "python"])
+def test_the_examples_of_the_first_release_still_run(name, first_release, tmp_path, address):
+    (page,) = [*first_release.glob(f"{name}.md"), *first_release.glob(f"docs/{name}.md")]
+    run = run_page(page, tmp_path, address)
+    assert blocks(page) and run.returncode == 0, run.stderr
+
+
 @pytest.mark.parametrize(
     "broken", ["sh\nfalse | true", "python\nassert kept == 2", "sh\ncurl -s 127.0.0.1:8000/missing"]
 )
