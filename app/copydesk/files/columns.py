@@ -103,7 +103,7 @@ def text_column_named(given: str | None) -> Column:
 
 def flattened(fields: dict[str, Any], depth: int = _NESTED_NAMES) -> dict[str, Any]:
     """The values of nested objects under dotted names, such as WordPress's `content.rendered`."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in fields.items():
         if isinstance(value, dict) and value and depth:
             flat |= {f"{name}.{inner}": item for inner, item in flattened(value, depth - 1).items()}

@@ -1,5 +1,6 @@
 """CSV and TSV, with whichever separator the header has."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain, islice
 from statistics import median_high, median_low
@@ -58,6 +59,9 @@ def read_delimited(stream: IO[bytes], column: Column) -> Iterator[RawRow]:
 def is_table(lines: Iterator[str], column: Column, *, named_only: bool = False) -> bool:
     """Whether text is laid out in columns. A byline such as "News | Story" has no rows of its width under it."""
     opening = _opening(lines)
+    # Trying each separator takes longer than scoring, which a folder of articles should not pay.
+    if named_only and not column.candidates(re.split(f"[{_SEPARATORS}\n]", "".join(opening[:10]))):
+        return False
     if (reading := _best_reading(opening, column)) is None:
         return False
     header, *rows = reading.head[reading.header or 0 :]

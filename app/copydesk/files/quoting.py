@@ -48,7 +48,7 @@ def split_rows(
             if (
                 shape
                 and row.cells
-                and '"' in source.taken[-1]
+                and '"' in _bare(source.taken[-1])
                 and (count := _rest_of_cell(source, separator, shape))
             ):
                 source.take_many(count)
@@ -104,12 +104,17 @@ def _reader(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
 
 
+def _bare(line: str) -> str:
+    """The line without its doubled quotes. Those that are left open or close a cell, or are astray."""
+    return line.replace('""', "")
+
+
 def _lines_before_a_row(source: _Lines, separator: str, shape: Shape) -> int:
     """How many of the next lines belong to the broken row before them, since they start none of their own."""
     count = run = 0
     in_cell = False
     for index, line in enumerate(source.ahead(), 1):
-        bare = line.replace('""', "")
+        bare = _bare(line)
         if line.isspace():
             in_cell = in_cell or index == 1
         elif not _starts_row(line, separator, shape):
@@ -126,14 +131,13 @@ def _rest_of_cell(source: _Lines, separator: str, shape: Shape) -> int:
     """The lines of a cell that a stray quote closed too early: they end in a quote that nothing opened."""
     run = 0
     for index, line in enumerate(source.ahead(), 1):
-        bare = line.replace('""', "")
+        bare = _bare(line)
         if '"' in bare:
             is_closing = bare.count('"') == 1 and _ends_cell(bare, separator)
             is_inch_mark = run == index - 1 and _starts_row(bare.replace('"', ""), separator, shape)
             return index if is_closing and not is_inch_mark else 0
         run = run + 1 if _starts_row(line, separator, shape) else 0
-        # A doubled quote at a cell's edge is an empty cell, and so a row: looking on would take quadratic time.
-        if run == _ROWS_IN_A_RUN or line.rstrip().endswith(f'{separator}""'):
+        if run == _ROWS_IN_A_RUN:
             break
     return 0
 
@@ -146,13 +150,17 @@ def _starts_row(line: str, separator: str, shape: Shape) -> bool:
     try:
         cells = next(_reader([line.rstrip("\r\n") + '"' * opens_cell], separator))
     except csv.Error:
-        return False
+        # The next row may have a stray quote too.
+        before, _, after = line.partition('"')
+        return (
+            before.endswith(separator) and before.count(separator) == shape.text_place and after[:1].isalnum()
+        )
     if is_spaced(line, separator) and not shape.is_spaced:
         return False
     if shape.width == 1:
         return line.startswith('"') and not line.startswith('""')
     if opens_cell:
-        before = line.replace('""', "").rpartition('"')[0].rstrip(" ")
+        before = _bare(line).rpartition('"')[0].rstrip(" ")
         return before[-1:] in ("", separator) and shape.text_place < len(cells) <= shape.width
     return len(cells) == shape.width
 

@@ -37,7 +37,8 @@ def table_rows(name: str, tables: Iterable[RawTable]) -> Iterator[InputRow]:
         except ColumnError as error:
             if table.is_alone:
                 raise
-            named = ColumnError(error.code, f"Sheet {table.sheet!r}: {error.message}", error.columns)
+            message = f"Sheet {table.sheet!r}: {error.message} If it holds no articles, hide it."
+            named = ColumnError(error.code, message, error.columns)
             layout = TableLayout(source, table.sheet, error.columns, None)
             unread.append((InputRow(None, {}, source, named, None, layout), named))
     if unread and not any_read:
