@@ -6,6 +6,7 @@ import subprocess
 import sys
 
 import pytest
+from threadpoolctl import threadpool_limits
 from typer.testing import CliRunner
 
 from copydesk import CopydeskError, InputError
@@ -33,7 +34,11 @@ def records(result):
 
 def test_a_file_gets_the_verdict_that_python_gives(run, classifier, samples):
     result = run("story.txt", "--checks", "NGRAM", "--prior", "0.4", "--threshold", "0.2", "--explain")
-    verdict = classifier.classify(samples["real"], checks=["ngram"], prior=0.4, threshold=0.2, explain=True)
+    # The command sums on one thread, and another number of them changes the last digits.
+    with threadpool_limits(1):
+        verdict = classifier.classify(
+            samples["real"], checks=["ngram"], prior=0.4, threshold=0.2, explain=True
+        )
     assert records(result) == [{"source": "story.txt", "text": samples["real"], **verdict.to_dict()}]
     assert (result.exit_code, result.stderr) == (0, "")
 
