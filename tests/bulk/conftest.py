@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 import pytest
+from distributed import Client
 
 
 @pytest.fixture
@@ -83,3 +84,25 @@ def start_run(articles, output):
     for run in runs:
         run.process.kill()
         run.process.wait()
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """A scheduler and two workers on loopback, each a process of its own."""
+    ready = tmp_path / "scheduler.json"
+    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+    common += ["--scheduler-file", ready]
+    worker = ["worker", "--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
+    scheduler, *workers = processes = [
+        subprocess.Popen([sys.executable, "-m", "dask", *role, *common], stderr=subprocess.DEVNULL)
+        for role in (["scheduler", "--port", "0"], worker, worker)
+    ]
+    try:
+        with Client(scheduler_file=str(ready), set_as_default=False, timeout=120) as client:
+            client.wait_for_workers(2, timeout=120)
+            address = client.scheduler.address
+        yield address, scheduler, workers
+    finally:
+        for process in processes:
+            process.kill()
+            process.wait()

@@ -1,14 +1,11 @@
 import os
 import socket
-import subprocess
-import sys
 from itertools import count
 from types import SimpleNamespace
 
 import dask
 import psutil
 import pytest
-from distributed import Client
 
 from copydesk import CopydeskError
 from copydesk.bulk.run import classify_files
@@ -16,28 +13,6 @@ from copydesk.bulk.scoring import Batch, RunSettings
 from copydesk.bulk.workers import map_in_order, score_in_order
 from copydesk.files.row import InputRow
 from copydesk.scoring.rows import PinnedBundle
-
-
-@pytest.fixture
-def cluster(tmp_path):
-    """A scheduler and two workers on loopback, each a process of its own."""
-    ready = tmp_path / "scheduler.json"
-    common = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-    common += ["--scheduler-file", ready]
-    worker = ["worker", "--no-nanny", "--nthreads", "1", "--local-directory", tmp_path]
-    scheduler, *workers = processes = [
-        subprocess.Popen([sys.executable, "-m", "dask", *role, *common], stderr=subprocess.DEVNULL)
-        for role in (["scheduler", "--port", "0"], worker, worker)
-    ]
-    try:
-        with Client(scheduler_file=str(ready), set_as_default=False, timeout=120) as client:
-            client.wait_for_workers(2, timeout=120)
-            address = client.scheduler.address
-        yield address, scheduler, workers
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 def test_dask_loses_nothing_when_a_worker_is_killed(cluster, start_run, written):

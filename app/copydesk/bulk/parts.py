@@ -6,19 +6,16 @@ out the same, whatever has happened to the files, the options or the bundle. The
 
 import hashlib
 import json
-import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import asdict
 from itertools import islice
 from pathlib import Path
 from typing import IO
 
-import filelock
-
+from copydesk.bulk.saving import locked, replacing
 from copydesk.bulk.scoring import Batch, RowCounts, RunSettings, Scored
-from copydesk.errors import CopydeskError
 from copydesk.files.read import Document
 
 # A killed run loses about this many batches: a few seconds of one core.
@@ -71,17 +68,9 @@ class Parts:
             with (self._folder / name).open("rb") as part:
                 yield from islice(part, 1, None)
 
-    @contextmanager
-    def replacing(self, path: Path) -> Iterator[IO[bytes]]:
+    def replacing(self, path: Path) -> AbstractContextManager[IO[bytes]]:
         """A file that takes the name `path` only when it is whole and on the disk."""
-        draft = self._folder / "draft.part"
-        with draft.open("wb") as file:
-            if path.exists():
-                draft.chmod(path.stat().st_mode)
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+        return replacing(path, self._folder / "draft.part")
 
     def _save(self, name: str, batches: list[Scored]) -> None:
         tally = RowCounts()
@@ -102,22 +91,18 @@ class Parts:
 def parts_for(output: Path) -> Iterator[Parts]:
     """The parts of `output`, for one run at a time. They are removed if the block ends without an error."""
     folder = parts_folder(output)
-    folder.mkdir(parents=True, exist_ok=True)
-    lock = filelock.FileLock(folder / "lock", timeout=0)
-    try:
-        lock.acquire()
-    except filelock.Timeout:
-        raise CopydeskError("output_in_use", f"Another run is writing {output}. Wait, or stop it.") from None
-    try:
+    with ExitStack() as last, locked(folder, output):
+        last.callback(_remove_if_empty, folder)
         yield Parts(folder)
         for part in folder.glob("*.part"):
             part.unlink()
-    finally:
-        lock.release()
-        if not any(folder.glob("*.part")):
-            with suppress(OSError):
-                (folder / "lock").unlink(missing_ok=True)
-                folder.rmdir()
+
+
+def _remove_if_empty(folder: Path) -> None:
+    if not any(folder.glob("*.part")):
+        with suppress(OSError):
+            (folder / "lock").unlink(missing_ok=True)
+            folder.rmdir()
 
 
 def _digest(settings: RunSettings, batches: list[Batch]) -> str:

@@ -5,16 +5,17 @@ import re
 import sys
 import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import IO, Unpack
 
 from copydesk.bulk.parts import parts_folder, parts_for
+from copydesk.bulk.saving import output_errors
 from copydesk.bulk.scoring import Batch, RowCounts, RunSettings, Scored, in_batches
-from copydesk.bulk.workers import score_in_order
-from copydesk.errors import CopydeskError, InputError
+from copydesk.bulk.workers import check_place, score_in_order
+from copydesk.errors import InputError
 from copydesk.files.output import OutputFormat, choose_format, write_output
 from copydesk.files.overwriting import protect_inputs
 from copydesk.files.read import Document, InputRow, holds_articles, read_file, read_items
@@ -47,10 +48,7 @@ def classify_files(
     inputs = [Path(path) for path in paths]
     target = None if output is None else Path(output)
     form = choose_format(format, target)
-    if scheduler is not None and workers is not None:
-        raise InputError(
-            "invalid_option", "Give --workers for this machine or --scheduler for a cluster, not both."
-        )
+    check_place(workers, scheduler)
     settings = RunSettings(PinnedBundle.at(bundle), Options(**options), for_table=form.name == "table")
     total = RowCounts()
 
@@ -115,18 +113,6 @@ def _holds_verdicts_on(inputs: list[Path], path: Path) -> bool:
     # One of the folders above the source, since the source itself may be a link that leads elsewhere.
     places = {place.resolve() for place in (source, *source.absolute().parents)}
     return any(named.resolve() in places for named in inputs)
-
-
-@contextmanager
-def output_errors(output: Path | None) -> Iterator[None]:
-    try:
-        yield
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise CopydeskError(
-            "cannot_write", f"Cannot write {output or 'the output'}: {error.strerror or error}."
-        ) from error
 
 
 def _stream(device: Path | None) -> AbstractContextManager[IO[bytes]]:

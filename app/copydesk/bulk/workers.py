@@ -12,11 +12,12 @@ from typing import Any, NamedTuple, TypeVar
 
 from copydesk.bulk.scoring import Batch, RunSettings, Scored, score_batch
 from copydesk.cpus import available_cpus
-from copydesk.errors import CopydeskError, missing_extra
+from copydesk.errors import CopydeskError, InputError, missing_extra
 from copydesk.scoring.backlog import Task
 from copydesk.scoring.failures import BugError, attempt, value_of
 from copydesk.scoring.rows import PinnedBundle
 
+Item = TypeVar("Item")
 Value = TypeVar("Value")
 
 # Up to about a second of work, other processes would gain less than they take to start.
@@ -29,7 +30,7 @@ _ANSWER_SECONDS = 120
 class Workers(NamedTuple):
     """`room` caps the batches under way, which keeps memory flat. It raises if the workers are gone."""
 
-    submit: Callable[[Callable[[Batch], Any], Batch], Future[Any]]
+    submit: Callable[[Callable[[Any], Any], Any], Future[Any]]
     room: Callable[[], int]
 
     def result(self, future: Future[Value]) -> Value:
@@ -39,6 +40,13 @@ class Workers(NamedTuple):
         if isinstance(outcome := future.result(), BugError):
             raise CopydeskError(outcome.code, f"{outcome.message}\n{outcome.stack}")
         return value_of(outcome)
+
+
+def check_place(workers: int | None, scheduler: str | None) -> None:
+    if scheduler is not None and workers is not None:
+        raise InputError(
+            "invalid_option", "Give --workers for this machine or --scheduler for a cluster, not both."
+        )
 
 
 def score_in_order(
@@ -54,14 +62,14 @@ def score_in_order(
 
 
 def map_in_order(
-    work: Callable[[Batch], Value],
-    batches: Iterable[Batch],
+    work: Callable[[Item], Value],
+    batches: Iterable[Item],
     bundle: PinnedBundle,
     *,
     workers: int | None = None,
     scheduler: str | None = None,
 ) -> Iterator[Value]:
-    """What `work`, which scores with `bundle`, gives for each batch.
+    """What `work`, which scores with `bundle`, gives for each batch, or for each shard.
 
     With neither `workers` nor `scheduler`, a small input is scored here and a large one on every core.
     """
@@ -91,7 +99,7 @@ def _interrupted(cause: str) -> CopydeskError:
 def _children(count: int, bundle: PinnedBundle) -> Iterator[Workers]:
     from copydesk.scoring.pool import WorkerPool
 
-    def submit(work: Callable[[Batch], Any], batch: Batch) -> Future[Any]:
+    def submit(work: Callable[[Item], Any], batch: Item) -> Future[Any]:
         pool.schedule([task := Task(work, (batch,))])
         return task.outcome
 

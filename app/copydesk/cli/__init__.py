@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from copydesk.cli import classify, evaluate, mirror, reproduce, serve, train
+from copydesk.cli import classify, evaluate, filter, mirror, reproduce, serve, train
 from copydesk.errors import CopydeskError
 
 app = typer.Typer(
@@ -17,6 +17,7 @@ app = typer.Typer(
 for command in (
     serve.serve,
     classify.classify,
+    filter.filter,
     mirror.mirror,
     train.train,
     evaluate.evaluate,

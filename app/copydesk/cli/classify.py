@@ -8,8 +8,9 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from copydesk.cli import options as shared
 from copydesk.errors import InputError
-from copydesk.model.options import DEFAULT_THRESHOLD, KINDS
+from copydesk.model.options import DEFAULT_THRESHOLD
 
 
 class Format(StrEnum):
@@ -40,31 +41,16 @@ def classify(
             metavar="FILE",
         ),
     ] = None,
-    text_column: Annotated[
-        str | None, Option(help="The column that holds the articles.", metavar="NAME")
-    ] = None,
-    language: Annotated[
-        str | None, Option(help="ISO 639-1 code. Default: detected for each article.", metavar="CODE")
-    ] = None,
-    checks: Annotated[
-        list[str] | None,
-        Option(help=f"Kinds of fake, with commas: {', '.join(KINDS)}. Default: all.", metavar="KINDS"),
-    ] = None,
-    prior: Annotated[float | None, Option(help="The share of fakes that you expect.", metavar="P")] = None,
-    threshold: Annotated[
-        float, Option(help="The probability at which the label becomes fake.", metavar="T")
-    ] = DEFAULT_THRESHOLD,
-    explain: Annotated[bool, Option("--explain", help="Show suspect passages and the evidence.")] = False,
-    bundle: Annotated[
-        Path | None, Option(help="A bundle other than the default.", metavar="DIR", envvar="COPYDESK_BUNDLE")
-    ] = None,
-    workers: Annotated[
-        int | None, Option(min=1, help="Processes. Default: every core, for a large input.", metavar="N")
-    ] = None,
-    scheduler: Annotated[str | None, Option(help="Score on this Dask cluster.", metavar="ADDRESS")] = None,
-    quiet: Annotated[
-        bool, Option("--quiet", "-q", help="Show no progress, and no summary if all is well.")
-    ] = False,
+    text_column: shared.TextColumn = None,
+    language: shared.Language = None,
+    checks: shared.Checks = None,
+    prior: shared.Prior = None,
+    threshold: shared.Threshold = DEFAULT_THRESHOLD,
+    explain: shared.Explain = False,
+    bundle: shared.Bundle = None,
+    workers: shared.Workers = None,
+    scheduler: shared.Scheduler = None,
+    quiet: shared.Quiet = False,
 ) -> None:
     """Score the articles in text, Word, PDF, HTML, e-mail, CSV, Excel, JSON, Parquet and WARC files.
 
@@ -91,7 +77,7 @@ def classify(
             on_progress=progress,
             on_table=columns.add,
             language=language,
-            checks=checks and [kind.strip().lower() for kinds in checks for kind in kinds.split(",")],
+            checks=shared.kinds_in(checks),
             prior=prior,
             threshold=threshold,
             explain=explain,

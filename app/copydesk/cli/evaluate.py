@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
+from copydesk.cli import options as shared
 from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
-from copydesk.model.options import DEFAULT_THRESHOLD, KINDS
+from copydesk.model.options import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from copydesk.training.evaluation.contender import Contender
@@ -23,9 +24,7 @@ def _evaluate(
     *,
     paths: Annotated[list[Path], Argument(help="Labelled tables, or folders of them.", metavar="PATH...")],
     output: Annotated[Path, Option("--output", "-o", help="The folder for the results.", metavar="DIR")],
-    threshold: Annotated[
-        float, Option(help="The probability at which a row is flagged.", metavar="T")
-    ] = DEFAULT_THRESHOLD,
+    threshold: shared.Threshold = DEFAULT_THRESHOLD,
     false_alarms: Annotated[
         float | None,
         Option(help="Find the threshold that flags this share of real rows, such as 0.005.", metavar="SHARE"),
@@ -83,35 +82,29 @@ def _evaluate(
 def evaluation_command(make_contender: Callable[..., "Contender"]) -> Callable[..., None]:
     """A command with the options that every evaluation has, and the keyword options of `make_contender`."""
     own = inspect.signature(make_contender).parameters
-    _, *shared = inspect.signature(_evaluate).parameters.values()
+    _, *common = inspect.signature(_evaluate).parameters.values()
 
     def command(**arguments: Any) -> None:
         contender = make_contender(**{name: arguments.pop(name) for name in own})
         _evaluate(contender, **arguments)
 
     command.__name__, command.__doc__ = make_contender.__name__, make_contender.__doc__
-    command.__signature__ = inspect.Signature([*shared, *own.values()])  # type: ignore[attr-defined]
+    command.__signature__ = inspect.Signature([*common, *own.values()])  # type: ignore[attr-defined]
     return command
 
 
 @evaluation_command
 def evaluate(
     *,
-    bundle: Annotated[
-        Path | None,
-        Option(help="The bundle to score, if not the default.", metavar="DIR", envvar="COPYDESK_BUNDLE"),
-    ] = None,
-    checks: Annotated[
-        list[str] | None, Option(help=f"Any of {','.join(KINDS)}. Default: all.", metavar="KINDS")
-    ] = None,
-    prior: Annotated[float | None, Option(help="The expected share of fakes.", metavar="P")] = None,
-    language: Annotated[str | None, Option(help="Default: detected in each row.", metavar="CODE")] = None,
-    workers: Annotated[
-        int | None, Option(min=1, help="Scoring processes. Default: all cores, if it pays.", metavar="N")
-    ] = None,
+    bundle: shared.Bundle = None,
+    checks: shared.Checks = None,
+    prior: shared.Prior = None,
+    language: shared.Language = None,
+    workers: shared.Workers = None,
 ) -> "Contender":
     """Measure a bundle on labelled articles, and write metrics.json, report.html and scores.jsonl."""
     from copydesk.training.evaluation.contender import bundle_contender
 
-    kinds = checks and [kind.strip().lower() for kind in ",".join(checks).split(",")]
-    return bundle_contender(bundle, workers=workers, language=language, checks=kinds, prior=prior)
+    return bundle_contender(
+        bundle, workers=workers, language=language, checks=shared.kinds_in(checks), prior=prior
+    )

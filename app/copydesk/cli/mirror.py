@@ -6,6 +6,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from copydesk.cli.labelled import Labels, TextColumn
 from copydesk.errors import InputError
 
 
@@ -19,7 +20,8 @@ def mirror(
         Path, Option("--output", "-o", help="A .jsonl or .csv table. A later run adds to it.", metavar="FILE")
     ],
     articles: Annotated[int, Option(min=1, help="The most articles to mirror.", metavar="N")] = 200,
-    text_column: Annotated[str | None, Option(help="The column of articles.", metavar="NAME")] = None,
+    text_column: TextColumn = None,
+    labels: Labels = None,
     concurrency: Annotated[int, Option(min=1, help="Requests under way at once.", metavar="N")] = 4,
     key_variable: Annotated[
         str, Option(help="The environment variable that holds the key.", metavar="NAME")
@@ -43,6 +45,7 @@ def mirror(
         articles=articles,
         concurrency=concurrency,
         text_column=text_column,
+        labels=labels,
         dry_run=dry_run,
     )
     if not dry_run:

@@ -4,14 +4,12 @@ import io
 import json
 import sys
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
-from xopen import xopen
-
 from copydesk.errors import InputError
 from copydesk.files import formats
+from copydesk.files.streams import packed
 from copydesk.files.terminal import printable, write_table
 from copydesk.files.write import csv_columns, flat_record, write_csv
 
@@ -63,11 +61,7 @@ def write_output(
     def records() -> Iterable[dict[str, Any]]:
         return map(json.loads, lines())
 
-    with (
-        xopen(file, "wb", format=form.compression, threads=0)
-        if form.compression
-        else nullcontext(file) as out
-    ):
+    with packed(file, form.compression) as out:
         if form.name == "jsonl":
             out.writelines(lines())
         elif form.name == "parquet":

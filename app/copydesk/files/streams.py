@@ -3,7 +3,7 @@
 import io
 import zipfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO, Any
 
 import chardet
@@ -66,6 +66,11 @@ def unpacked(stream: IO[bytes], ceiling: int | None) -> IO[bytes]:
     contents = xopen(io.BufferedReader(packed), "rb", threads=0)
     watched = _Relay(contents, watch=lambda size: check_unpacked(size, packed.given, ceiling))
     return io.BufferedReader(watched, 1 << 16)
+
+
+def packed(file: IO[bytes], compression: Any) -> AbstractContextManager[IO[bytes]]:
+    """What is written to it goes to `file`, which stays open."""
+    return xopen(file, "wb", format=compression, threads=0) if compression else nullcontext(file)
 
 
 @contextmanager

@@ -14,11 +14,16 @@ _FORMATS = {"text/html": "html", "application/xhtml+xml": "html", "application/p
 _FIELDS = {"id": "WARC-Record-ID", "url": "WARC-Target-URI", "date": "WARC-Date"}
 
 
-def read_archive(name: str, stream: IO[bytes]) -> Iterator[InputRow | Document]:
-    """Each text or page, numbered by its place among all the records. Requests and images are passed over."""
+def records_in(stream: IO[bytes]) -> WARCIterator:
     records = WARCIterator(stream)
     # Otherwise warcio prints what follows a record of the wrong length, which is article text.
     records.INC_RECORD = ""
+    return records
+
+
+def read_archive(name: str, stream: IO[bytes]) -> Iterator[InputRow | Document]:
+    """Each text or page, numbered by its place among all the records. Requests and images are passed over."""
+    records = records_in(stream)
     for number, record in enumerate(records, 1):
         if (form := _format_of(record)) is None:
             continue

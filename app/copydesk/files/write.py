@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from typing import IO, Any
 
 from copydesk.errors import CopydeskError
@@ -35,17 +35,26 @@ def to_record(row: InputRow, result: Verdict | CopydeskError) -> dict[str, Any]:
     A column with one of our names gets the prefix `input_`. An explained document gains its extracted `text`.
     """
     record: dict[str, Any] = {"source": row.source}
-    for name, value in row.fields.items():
-        if name.lower() in _OURS:
-            name = f"input_{name}"
-            while name in row.fields:
-                name = f"input_{name}"
-        record[name] = value
+    record |= {column_name(name, row.fields): value for name, value in row.fields.items()}
     if isinstance(result, CopydeskError):
         return record | {"error": result.to_dict()}
     if result.passages is not None and row.table is None:
         record.setdefault("text", row.text)
     return record | result.to_dict()
+
+
+def column_name(name: str, names: Container[str]) -> str:
+    """What one of a table's own `names` is called beside a verdict."""
+    if name.lower() in _OURS:
+        name = f"input_{name}"
+        while name in names:
+            name = f"input_{name}"
+    return name
+
+
+def verdict_part(record: dict[str, Any]) -> dict[str, Any]:
+    """The record without the row's own columns."""
+    return {name: value for name, value in record.items() if name in _OURS}
 
 
 def to_json_line(record: dict[str, Any]) -> bytes:
@@ -69,8 +78,10 @@ def csv_columns(records: Iterable[dict[str, Any]]) -> list[str]:
     return ["source", *theirs, *_VERDICT_COLUMNS, *(name for name in _EXPLAIN_COLUMNS if name in names)]
 
 
-def write_csv(records: Iterable[dict[str, Any]], columns: Sequence[str], text: IO[str]) -> None:
-    writer = csv.writer(text)
+def write_csv(
+    records: Iterable[dict[str, Any]], columns: Sequence[str], text: IO[str], *, separator: str = ","
+) -> None:
+    writer = csv.writer(text, delimiter=separator)
     writer.writerow(map(_cell, columns))
     for record in records:
         writer.writerow(map(_cell, map(flat_record(record).get, columns)))

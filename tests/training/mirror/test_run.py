@@ -121,6 +121,15 @@ def test_only_real_rows_are_mirrored_each_once(archive, mirror, server):
     assert [row.text for row in table() if row.is_real] == [texts[0]]
 
 
+def test_labels_that_could_mean_either_need_a_mapping(archive, mirror, server):
+    texts = archive(2)
+    Path("archive.jsonl").write_text("\n".join(json.dumps({"label": n, "text": texts[n]}) for n in (0, 1)))
+    with pytest.raises(CopydeskError, match="could mean real or fake"):
+        mirror(server.url)
+    mirror(server.url, "--labels", "0=real,1=fake")
+    assert [row.text for row in table() if row.is_real] == [texts[0]]
+
+
 def test_a_folder_may_hold_documents_bad_rows_and_the_output(archive, mirror, server):
     texts = archive(2)
     Path("story.txt").write_text(texts[0])

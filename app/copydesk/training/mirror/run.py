@@ -3,12 +3,13 @@
 import asyncio
 import sys
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 from copydesk.bulk.progress import Progress, counted
-from copydesk.bulk.run import output_errors
+from copydesk.bulk.saving import output_errors
 from copydesk.errors import CopydeskError
 from copydesk.files.example import Example
 from copydesk.files.formats import check_exist, walk
@@ -59,6 +60,7 @@ def mirror_files(
     articles: int,
     concurrency: int,
     text_column: str | None = None,
+    labels: Mapping[Any, str] | None = None,
     dry_run: bool = False,
 ) -> MirrorCounts:
     """Adds the missing pairs to the table at `output`. With `dry_run`, prints their prompts and sends nothing."""
@@ -66,7 +68,7 @@ def mirror_files(
     own = protect_inputs(paths, [output], is_own=lambda path: bool(earlier_rows(path)))
     files = walk(paths, lambda path: path not in own and holds_articles(path))
     with output_errors(output), mirror_table(output) as table:
-        originals = choose_originals(files, articles, text_column=text_column)
+        originals = choose_originals(files, articles, text_column=text_column, labels=labels)
         if originals.unreadable:
             _say(f"Left out {counted(originals.unreadable, 'bad row')}. The first: {originals.first_error}")
         missing = [
