@@ -44,13 +44,22 @@ def test_an_input_is_never_replaced(command, name, content):
     assert Path("archive", name).read_text() == content
 
 
-@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.txt"])
+@pytest.mark.parametrize(
+    "name", ["out.csv", "out.jsonl", "out.txt", "out.parquet", "out.xlsx", "out.jsonl.gz"]
+)
 def test_classify_replaces_its_own_earlier_output_and_does_not_read_it(name, tmp_path):
     run(f"classify archive -o archive/{name}")
-    first = Path("archive", name).read_bytes()
-    run(f"classify archive -o archive/{name}")
-    assert Path("archive", name).read_bytes() == first
+    Path("archive/feb.jsonl").write_text(ROW)
+    assert "2 articles" in run(f"classify archive -o archive/{name}").stderr
     assert run(f"classify {tmp_path}/archive -o archive/{name}").exit_code == 0
+
+
+def test_the_background_that_a_paper_finds_by_itself_is_an_input():
+    Path("archive").rename("train")
+    Path("cmu").mkdir()
+    Path("train/results.json").write_text(f"[{ROW}]")
+    with pytest.raises(InputError, match="both an input and the output"):
+        run("reproduce davis2007 --data cmu -o train")
 
 
 def test_verdicts_on_other_articles_are_an_input():

@@ -48,9 +48,12 @@ def reproduce(
     from copydesk.files.formats import walk
     from copydesk.files.read import holds_articles
     from copydesk.papers import davis, lomas
+    from copydesk.papers.inputs import background_folder
     from copydesk.training.evaluation.output import make_folder, protect
+    from copydesk.training.recipe import load_recipe
 
-    earlier = protect([data, *(background or ())], output, ("results.json", "report.html"))
+    news = background or ([background_folder(load_recipe(paper), data)] if paper is Paper.DAVIS else [])
+    earlier = protect([data, *news], output, ("results.json", "report.html"))
     if background and earlier:
         background = list(walk(background, lambda path: path not in earlier and holds_articles(path)))
     make_folder(output)

@@ -42,9 +42,13 @@ def with_background(recipe: Recipe, data: Sequence[Path]) -> tuple[Recipe, list[
     return recipe, [*data, *files]
 
 
+def background_folder(recipe: Recipe, data: Path) -> Path:
+    return (data if data.is_dir() else data.parent).resolve().parent / recipe.background_beside
+
+
 def background_beside(recipe: Recipe, data: Path) -> tuple[Recipe, list[Path]]:
     """The background's files in the recipe's folder beside that of `data`, and the recipe that uses them."""
-    folder = (data if data.is_dir() else data.parent).resolve().parent / recipe.background_beside
+    folder = background_folder(recipe, data)
     recipe, files = _background_in(recipe, [folder] if folder.is_dir() else [])
     if not files:
         raise InputError(

@@ -38,7 +38,8 @@ def test_the_command_keeps_the_tree_and_sums_up_by_finding(corpus, shard, ids):
         ["1", "0"],
         ["1", "0"],
     )
-    assert "5 rows in 2 shards: 3 kept, 2 rejected.\nPassed over 1 file" in result.stderr
+    assert "5 rows in 2 shards: 3 kept, 2 rejected.\nThe text was in the column 'text'." in result.stderr
+    assert "Passed over 1 file" in result.stderr
 
 
 @pytest.mark.parametrize(

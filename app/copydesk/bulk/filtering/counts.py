@@ -19,6 +19,7 @@ class FilterCounts:
     kept: Counter[str] = field(default_factory=Counter)
     rejected: Counter[str] = field(default_factory=Counter)
     first_errors: list[str] = field(default_factory=list)
+    text_columns: set[str] = field(default_factory=set)
     shards: int = 0
     resumed: int = 0
     failures: list[str] = field(default_factory=list)
@@ -32,6 +33,7 @@ class FilterCounts:
         self.kept.update(other.kept)
         self.rejected.update(other.rejected)
         self.first_errors = (self.first_errors + other.first_errors)[:SHOWN_ERRORS]
+        self.text_columns |= other.text_columns
         self.shards += other.shards
         self.resumed += other.resumed
         self.failures += other.failures
@@ -47,6 +49,8 @@ class FilterCounts:
             f"{counted(self.rows, 'row')} in {counted(self.shards, 'shard')}: "
             f"{self.kept.total():,} kept, {self.rejected.total():,} rejected."
         )
+        if self.text_columns:
+            lines.append(f"The text was in the column {' or '.join(map(repr, sorted(self.text_columns)))}.")
         if self.resumed:
             lines.append(f"An earlier run had finished {self.resumed:,} of those shards.")
         if self.passed_over:

@@ -81,6 +81,7 @@ class Shard:
 
     def finish(self, settings: str, counts: FilterCounts) -> None:
         rows = {"kept": counts.kept, "rejected": counts.rejected, "first_errors": counts.first_errors}
+        rows["text_columns"] = sorted(counts.text_columns)
         self._write_receipt({"settings": settings, "stamps": self._stamps(), **rows})
 
     def earlier_counts(self, settings: str) -> FilterCounts | None:
@@ -89,7 +90,9 @@ class Shard:
         if receipt.get("settings") != settings or receipt["stamps"] != self._stamps():
             return None
         kept, rejected = Counter(receipt["kept"]), Counter(receipt["rejected"])
-        return FilterCounts(kept, rejected, receipt["first_errors"], shards=1, resumed=1)
+        return FilterCounts(
+            kept, rejected, receipt["first_errors"], set(receipt["text_columns"]), shards=1, resumed=1
+        )
 
     def _stamps(self) -> list[str | None]:
         return [stamp(path) for path in (self.source, *self.outputs)]

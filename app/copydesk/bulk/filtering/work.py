@@ -111,6 +111,8 @@ def _judge(settings: FilterSettings, batch: Batch, *, with_records: bool) -> Jud
         else:
             judged.counts.rejected[finding] += 1
             judged.rows.append((number, Rejection(number, to_record(row, result) if with_records else None)))
+        if row.table and row.table.text_column:
+            judged.counts.text_columns.add(row.table.text_column)
         if finding == UNSCORED:
             judged.counts.first_errors.append(f"{row.source}: {result}")
     return judged
