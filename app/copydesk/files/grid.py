@@ -54,20 +54,20 @@ def find_header(head: Sequence[GridRow], column: Column) -> int | None:
     # A note above the table may be prose too, but it is narrower than the rows.
     width = max(2, median_low(len(row.filled) for row in head) - 1)
     articles = (index for index, row in enumerate(head) if len(row.filled) >= width and holds_article(row))
-    above = head[: next(articles, len(head))]
-    if named := [
-        index for index, row in enumerate(head if column.given else above or head[:1]) if names_articles(row)
-    ]:
-        # A title may be the one word "Article".
-        return next((index for index in named if len(head[index].filled) > 1), named[0])
-    if not above:
-        return None
-    fullest = max(range(len(above)), key=lambda index: sum(map(_has_letters, above[index].filled)))
-    return None if holds_article(above[fullest]) else fullest
+    above = range(next(articles, len(head)))
 
+    def headings(index: int) -> int:
+        return sum(any(map(str.isalpha, cell)) for cell in head[index].filled)
 
-def _has_letters(cell: str) -> bool:
-    return any(map(str.isalpha, cell))
+    # A title, or a heading over several columns, may be the word "Article" too. So the fullest row wins.
+    if named := [index for index in above if names_articles(head[index])]:
+        return max(named, key=headings)
+    # A long heading may have been taken for an article.
+    for index, row in enumerate(head if column.given else head[:1]):
+        if names_articles(row):
+            return index
+    fullest = max(above, key=headings, default=None)
+    return None if fullest is None or holds_article(head[fullest]) else fullest
 
 
 def no_header() -> ColumnError:
