@@ -23,4 +23,4 @@ def spellings(keys: Keys, articles: Iterable[Article]) -> NDArray[np.str_]:
             forms = article.forms()
             found |= {article.keys.item(place): forms[place] for place in places}
             missing = np.setdiff1d(missing, article.keys[places])
-    return np.array([_ANY_NUMBER if found[key][0].isdigit() else found[key] for key in keys.tolist()], str)
+    return np.array([_ANY_NUMBER if found[key][:1].isdigit() else found[key] for key in keys.tolist()], str)
