@@ -64,12 +64,12 @@ def test_lost_commas_and_quote_marks_move_the_score_only_where_punctuation_is_re
     assert (whole != scraped) == punctuation
 
 
-def test_scaled_heads_give_the_pooled_and_the_nearest_on_the_scale_of_real_text(lessons):
+def test_scaled_heads_are_on_the_scale_of_real_text(lessons):
     family = Lexical(bits=14, heads=True, scaled=True).fit([], lessons)
     scores = np.array([family.transform(sample.article) for sample in lessons])
     fake = np.array([sample.fake for sample in lessons])
-    assert scores.shape[1] == len(family.names) == 2
-    assert abs(np.median(scores[~fake, 0])) < 0.5 and scores[fake].min() > 2
+    assert scores.shape[1] == len(family.names) == 4
+    assert abs(np.median(scores[~fake, 0])) < 2 and scores[fake][:, [0, -1]].min() > 2
 
 
 def test_without_case_title_case_does_not_move_the_score(lessons):

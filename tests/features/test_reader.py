@@ -44,7 +44,7 @@ class TestTrained:
         self, lessons, fit_and_hold_out, monkeypatch
     ):
         reader, held_out = fit_and_hold_out(dict(self.SPEC), lessons)
-        assert ((held_out[:, 1] > 3) == [sample.fake for sample in lessons]).mean() > 0.95
+        assert ((held_out[:, -1] > 3) == [sample.fake for sample in lessons]).mean() > 0.95
         random = np.random.default_rng(1)
         article = segment(" ".join(write(writer, random) for writer in ("", "two", "")), "en")
         scores = reader.read(article).trace("generated").scores

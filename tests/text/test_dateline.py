@@ -18,3 +18,8 @@ def test_a_dateline_becomes_spaces(dateline):
 )
 def test_other_openings_stay(text):
     assert blank_dateline(text) == text
+
+
+def test_a_dateline_is_found_behind_markup():
+    text = "<!-- wp:paragraph --><p>TOPEKA, Kan. (AP) &mdash;" + STORY
+    assert blank_dateline(text).split() == ["<!--", "wp:paragraph", "--><p>", *STORY.split()]

@@ -40,7 +40,7 @@ def test_case_and_wrapping_leave_the_words_as_they_were(samples, change):
 
 
 def test_a_full_cache_starts_again_and_changes_nothing(samples, monkeypatch):
-    monkeypatch.setattr(segmenting, "_CACHED_TOKENS", 150)
+    monkeypatch.setattr(segmenting.Segmenter, "capacity", 150)
     small = Segmenter("en")
     assert small.segment(samples["real"]).folded == segment(samples["real"], "en").folded
     assert len(small._entries) <= 160

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 # The article's tokens in a window. They come to about 125 word pieces.
 WINDOW = 110
 MAX_PIECES = 160
-NOUNS = {"ngram": "word salad", "generated": "machine-written", "fabricated": "made up"}
+_NOUNS = {"ngram": "word salad", "generated": "machine-written", "fabricated": "made up"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -40,7 +40,7 @@ class Encoder(Family):
 
     @property
     def names(self) -> Sequence[str]:
-        return [f"reads as {NOUNS[kind]} to the neural encoder" for kind in self.examples]
+        return [f"reads as {_NOUNS[kind]} to the neural encoder" for kind in self.examples]
 
     def columns(self, kind: str) -> slice:
         head = list(self.examples).index(kind)

@@ -37,10 +37,11 @@ class Lexical(Family):
     """`words`, `skeleton` and `characters` list n-gram orders. A skeleton keeps only function words and marks.
 
     With `heads`, each family of generators gets its own head beside the pooled one, which leaves out the families
-    in `apart`. With `scaled` too, the heads are put on the scale of real news and only the highest is a feature.
+    in `apart`. With `scaled`, each head is put on the scale of real news before the highest is taken.
     `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without `punctuation`, the
     only marks read are those that end sentences: the rest can tell of a scraper and not a writer. With `cased`, a
-    capital inside a sentence marks a name.
+    capital inside a sentence marks a name, and without `masked` names are read like any word. It learns from the
+    files in `sources`, or from all.
     """
 
     group: ClassVar[str] = "wording"
@@ -54,7 +55,9 @@ class Lexical(Family):
     vocabulary: int = 30_000
     bits: int = 18
     cost: float = 0.5
+    masked: bool = True
     cased: bool = True
+    sources: list[str] = field(default_factory=list)
     heads: bool = False
     scaled: bool = False
     apart: list[str] = field(default_factory=list)
@@ -62,12 +65,8 @@ class Lexical(Family):
     @property
     def names(self) -> Sequence[str]:
         heads = [f"wording like {head}" for head in self.state["heads"]]
-        nearest = (
-            f"wording like {self.noun}, of the nearest known sort"
-            if self.scaled
-            else "wording like the nearest generator"
-        )
-        return [f"wording like {self.noun}", *([] if self.scaled else heads), *([nearest] if heads else [])]
+        nearest = [f"wording like the nearest sort of {self.noun}"] if heads else []
+        return [f"wording like {self.noun}", *heads, *nearest]
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
         self.state = self.learner(samples)(np.ones(len(samples), np.bool_))
@@ -88,7 +87,7 @@ class Lexical(Family):
         if self.scaled:
             scores = (scores - self.state["usual"]) / self.state["spread"]
         nearest = [1 + int(scores[1:].argmax())] if len(scores) > 1 else []
-        heads = [*range(1 if self.scaled else len(scores)), *nearest]
+        heads = [*range(len(scores)), *nearest]
         return Reading(scores[heads], partial(self._trace, article, heads))
 
     def margins(self, article: Article) -> Floats:
@@ -132,7 +131,9 @@ class Lexical(Family):
     def _runs(self, article: Article) -> Iterator[tuple[Keys, Positions]]:
         """For each sort and order of n-gram: their keys, and the tokens at their middles."""
         sorts = article.flags & (WORD | STOP | NUMBER)
-        masked = masked_tokens(article, among(article.keys, self.state["common"]), cased=self.cased)
+        masked = (
+            masked_tokens(article, among(article.keys, self.state["common"]), cased=self.cased) & self.masked
+        )
         # A name of three words is one mask, like a name of one.
         kept = ~masked
         kept[0] = True
@@ -179,9 +180,11 @@ class Lexical(Family):
         fake = np.array([sample.fake for sample in samples])
         head = np.array([sample.head for sample in samples])
         weight = np.array([sample.weight for sample in samples])
-        # A head whose family this fit leaves out is dropped, unless each head is a feature of its own.
-        heads = [name for name in self.state["heads"] if not self.scaled or (used & (head == name)).any()]
-        members = [~np.isin(head, self.apart), *(head == name for name in heads)]
+        members = [~np.isin(head, self.apart), *(head == name for name in self.state["heads"])]
+        used = used & np.array([not self.sources or sample.source in self.sources for sample in samples])
+        # An SVM pulls the real pieces that it learns from up to its margin, so others must give its scale.
+        for_scale = scale_rows(samples, used) if self.scaled else []
+        used[for_scale] = False
         weights, bias = np.zeros((len(members), matrix.shape[1])), np.full(len(members), -1.0)
         real = np.flatnonzero(used & ~fake)
         for index, member in enumerate(members):
@@ -194,16 +197,11 @@ class Lexical(Family):
         scale = np.maximum(np.quantile(abs(weights), 0.99999, axis=1), 1e-9) / 127
         levels = np.round(weights / scale[:, None]).clip(-127, 127).astype(np.int8)
         state = self.state | {
-            "heads": np.array(heads, str),
             "weights": np.ascontiguousarray(np.vstack((rarity, levels)).T),
             "scale": scale,
             "bias": bias,
         }
-        return (
-            state | usual_and_spread(matrix[scale_rows(samples, used)] @ weights.T + bias)
-            if self.scaled
-            else state
-        )
+        return state | usual_and_spread(matrix[for_scale] @ weights.T + bias) if self.scaled else state
 
 
 def _evened(weight: Floats, fake: NDArray[np.bool_]) -> Floats:

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from copydesk.features.component import Floats
-from copydesk.features.encoder import NOUNS
 from copydesk.features.family import Family, Reading, Trace
 from copydesk.text.article import NUMBER, STOP, WORD, Article
 from copydesk.text.hashing import MIXER, Keys, find
@@ -24,6 +23,7 @@ MARKS = 8
 _REPEAT_REACH = 120
 # A long article is read in stretches of so many tokens, which bounds the memory.
 _STRETCH = 2048
+_NOUNS = {"ngram": "word salad", "generated": "machine-written text", "fabricated": "made-up stories"}
 
 
 @dataclass(kw_only=True, eq=False)
@@ -31,7 +31,7 @@ class Reader(Family):
     """Gated convolutions over `width` dimensions, one for each of `dilations`.
 
     `examples` gives the number of windows that each kind is trained on. The word vectors start from those of `model`.
-    Each kind has two features, on the scale of real news: its common head, and the highest of its sorts' heads.
+    A kind's features are on the scale of real news: its common head, each sort's head, and the highest of those.
     """
 
     group: ClassVar[str] = "wording"
@@ -50,14 +50,18 @@ class Reader(Family):
     @property
     def names(self) -> Sequence[str]:
         return [
-            f"phrasing that reads as {NOUNS[kind]}{sort}"
-            for kind in self.examples
-            for sort in ("", ", of the nearest known sort")
+            f"phrasing like {name}"
+            for kind, heads in self._heads.items()
+            for name in (
+                _NOUNS[kind],
+                *(sort or f"other {_NOUNS[kind]}" for sort in self.state["sorts"][heads][1:]),
+                f"the nearest sort of {_NOUNS[kind]}",
+            )
         ]
 
     def columns(self, kind: str) -> slice:
-        first = 2 * list(self.examples).index(kind)
-        return slice(first, first + 2)
+        heads, before = self._heads[kind], list(self._heads).index(kind)
+        return slice(heads.start + before, heads.stop + before + 1)
 
     def transform(self, article: Article) -> Floats:
         return self.read(article).values
@@ -66,8 +70,10 @@ class Reader(Family):
         logits = self.logits(*encode(article, self.state["words"]))
         scaled = (logits.mean(axis=0) - self.state["usual"]) / self.state["spread"]
         nearest = {kind: 1 + int(scaled[heads][1:].argmax()) for kind, heads in self._heads.items()}
-        values = [scaled[heads][head] for kind, heads in self._heads.items() for head in (0, nearest[kind])]
-        return Reading(np.array(values), partial(self._trace, logits, nearest))
+        values = [
+            np.append(scaled[heads], scaled[heads][nearest[kind]]) for kind, heads in self._heads.items()
+        ]
+        return Reading(np.concatenate(values), partial(self._trace, logits, nearest))
 
     def logits(self, words: NDArray[np.int32], marks: NDArray[np.uint8]) -> Floats:
         """A row for each token, and a column for each head."""
@@ -95,7 +101,8 @@ class Reader(Family):
         return states
 
     def _trace(self, logits: Floats, nearest: dict[str, int], kind: str) -> Trace:
-        heads, chosen = self._heads[kind], [0, nearest[kind]]
+        heads = self._heads[kind]
+        chosen = [*range(heads.stop - heads.start), nearest[kind]]
         return Trace(logits[:, heads], chosen, 1 / self.state["spread"][heads][chosen])
 
     @cached_property

@@ -93,7 +93,7 @@ def _features(report: Report, bench: Bench) -> None:
     report.text("All these plots are of the training pieces. A feature that is mostly zero has a log scale.")
     report.figure(davis_plots.tag_distribution(training), "The part-of-speech tags (the paper's Figure 2).")
     for title, families in _DENSITIES.items():
-        names = np.array([name for family in families for name in bench.workshop.family(family).names])
+        names = np.array([name for family in families for name in bench.families[family].family.names])
         features, caption = training.features(families), "Each feature's density."
         if len(names) > _WIDE:
             caption = f"The densities of the {_DRAWN} features, of {len(names):,}, whose means differ most."

@@ -21,8 +21,6 @@ from copydesk.text.showing import plain_chunks, show, source_chunks
 _RECORD = struct.Struct("<QHB")
 _RECORDS = np.dtype([("key", "<u8"), ("size", "<u2"), ("flags", "u1")])
 _SENTENCE_MARKS = frozenset(Sentencizer.default_punct_chars)
-# About 45 MB for each language in use. Past it the cache and spaCy's string store start again.
-_CACHED_TOKENS = 300_000
 # Text with fewer sentence marks than one in this many words is a transcript.
 _WORDS_PER_MARK = 100
 
@@ -32,6 +30,9 @@ Entry = tuple[bytes, bytes, int]
 
 class Segmenter:
     """One language's tokenizer, behind a bounded cache of the chunks that it has seen. Thread-safe."""
+
+    # In tokens: about 45 MB for each language in use. Past it the cache and spaCy's string store start again.
+    capacity = 300_000
 
     def __init__(self, language: str) -> None:
         self.language = language
@@ -86,7 +87,7 @@ class Segmenter:
         )
 
     def _learn(self, chunk: str) -> Entry:
-        if self._cached_tokens > _CACHED_TOKENS:
+        if self._cached_tokens > self.capacity:
             self._reset()
         pieces = clean_chunk(chunk, keep_dotless=self._keep_dotless)
         if pieces == [chunk]:

@@ -12,6 +12,8 @@ from copydesk.errors import InputError, missing_extra
 from copydesk.features import FAMILIES
 from copydesk.features.component import Floats
 from copydesk.features.family import Family, Learner, Sample
+from copydesk.model.bundle import bundle_folder, read_manifest
+from copydesk.model.storage import load_family
 from copydesk.text.article import Article
 from copydesk.training.progress import announce, track
 from copydesk.training.recipe import Spec
@@ -58,6 +60,20 @@ def fit_family(
     return Fitted(name, key, stages.family(key, family, lambda: family.fit(background, [])))
 
 
+def carry_family(name: str, spec: Spec, language: str) -> Fitted:
+    """The default bundle's family of that name, read as `spec` says."""
+    manifest = read_manifest()
+    if name not in manifest["languages"].get(language, {}).get("families", {}):
+        raise InputError(
+            "invalid_recipe", f"The default bundle has no family '{name}' in '{language}' to carry."
+        )
+    entry, files = manifest["languages"][language]["families"][name], manifest["files"]
+    entry |= {key: spec[key] for key in FAMILIES[entry["type"]].reading_settings if key in spec}
+    family = load_family(entry, bundle_folder(None) / language / name)
+    own = [checksum for path, checksum in files.items() if path.startswith(f"{language}/{name}/")]
+    return Fitted(name, f"{name}-{digest(own, code_digest(type(family).__module__))}", family)
+
+
 def _fit_supervised(unfitted: Fitted, samples: Sequence[Sample], stages: Stages) -> Fitted:
     name, key, family = unfitted.name, unfitted.key, unfitted.family
     folds = [] if family.fitted_once else sorted({sample.fold for sample in samples if sample.fold >= 0})
@@ -90,17 +106,16 @@ def measure(fitted: Fitted, samples: Sequence[Sample], stages: Stages) -> Floats
     """A row of the family's features for each sample, from a fit that saw neither it nor its fold."""
     family = fitted.family
 
-    def compute() -> Floats:
+    def compute(samples: Sequence[Sample]) -> Floats:
         if not family.supervised:
             rows = family.transform_many([sample.article for sample in samples])
             return np.array(list(track(rows, f"Measuring {fitted.name}", len(samples))))
-        # Only the neural families spend their time outside the interpreter's lock.
-        with ThreadPoolExecutor(
-            available_cpus() if FAMILIES.describe(family)["type"] in _NEURAL else 1
-        ) as threads:
+        # Only a family that is too slow to fit twice spends its time outside the interpreter's lock.
+        with ThreadPoolExecutor(available_cpus() if family.fitted_once else 1) as threads:
             rows = threads.map(lambda s: fitted.without.get(s.fold, family).transform(s.article), samples)
             return np.array(list(track(rows, f"Measuring {fitted.name}", len(samples))))
 
     assert not family.fitted_once or all(sample.reserved for sample in samples)
-    matrix = stages.matrix(f"{fitted.key}-{digest(family.settings, samples=samples)}", compute)
-    return matrix[:, family.columns(samples[0].kind)]
+    return stages.rows(f"{fitted.key}-{digest(family.settings)}", samples, compute)[
+        :, family.columns(samples[0].kind)
+    ]

@@ -3,20 +3,23 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
+from numpy.typing import NDArray
 
 from copydesk.errors import InputError
 from copydesk.features import FAMILIES
 from copydesk.features.component import Floats
 from copydesk.features.family import Sample
 from copydesk.features.tables.counting import commonest
+from copydesk.model.calibrated import Calibrated
 from copydesk.model.detector import LONG_WORDS, SIZES, Detector, Size
 from copydesk.model.language_checks import LanguageChecks
 from copydesk.model.options import FEW_WORDS
 from copydesk.training.data.row import Row
 from copydesk.training.data.sampling import Pieces
-from copydesk.training.families import Fitted, fit_family, measure
+from copydesk.training.families import Fitted, carry_family, fit_family, measure
 from copydesk.training.progress import announce
 from copydesk.training.recipe import Kind, KindPlan, Recipe
 from copydesk.training.selection import Labels, choose
@@ -78,7 +81,10 @@ def fit_families(
                     yield from (replace(sample, fold=-1) for sample in foreign)
 
     return {
-        name: fit_family(name, plan.spec(name), background, list(lessons(name)), stages) for name in users
+        name: carry_family(name, plan.spec(name), language)
+        if name in plan.carried
+        else fit_family(name, plan.spec(name), background, list(lessons(name)), stages)
+        for name in users
     }
 
 
@@ -125,35 +131,34 @@ def fit_detector(
     if plan.second:
         reserved = [index for index, sample in enumerate(samples) if sample.reserved]
         samples, evidence = pieces.weigh([samples[index] for index in reserved]), evidence[reserved]
-        _fit_second(detector, plan, samples, evidence, families, stages)
+        doubted = plan.limits.in_doubt(evidence)
+        if unsure := list(compress(samples, doubted)):
+            costly = [measure(families[name], unsure, stages) for name in plan.second.families]
+            teaches = np.array([not plan.second.new_sources or pieces.is_from_new_source(s) for s in unsure])
+            features = np.column_stack((evidence[doubted], *costly))
+            detector.second, evidence[doubted] = _fit_second(plan, features, Labels.of(unsure), teaches)
     return detector, HeldOut(samples, plan.limits.apply(evidence, Labels.of(samples).words))
 
 
 def _fit_second(
-    detector: Detector,
-    plan: KindPlan,
-    samples: Sequence[Sample],
-    evidence: Floats,
-    families: Mapping[str, Fitted],
-    stages: Stages,
-) -> None:
-    """Fit the second opinions on the samples that the first leaves in doubt, and revise their `evidence`."""
+    plan: KindPlan, features: Floats, labels: Labels, teaches: NDArray[np.bool_]
+) -> tuple[dict[Size, Calibrated], Floats]:
+    """The second opinions, and their evidence. The first feature is the first opinion's evidence."""
     assert plan.second
-    doubted = np.flatnonzero(plan.limits.in_doubt(evidence))
-    if not len(doubted):
-        return
-    samples = [samples[index] for index in doubted.tolist()]
-    costly = [measure(families[name], samples, stages) for name in plan.second.families]
-    features = np.column_stack((evidence[doubted], *costly))
-    labels = Labels.of(samples)
+    scorers, evidence = {}, features[:, 0].copy()
     for size in SIZES:
         rows = _of_size(labels, size)
-        if labels.where(rows).are_enough:
-            choice = choose(plan.second, plan.calibration, features[rows], labels.where(rows))
+        used, others = rows & teaches, rows & ~teaches
+        if labels.where(used).are_enough:
+            # The classes keep the balance that they have among all the pieces in doubt.
+            lessons = labels.where(used)._replace(weights=labels.where(rows).weights_within(teaches[rows]))
+            choice = choose(plan.second, plan.second.calibration or plan.calibration, features[used], lessons)
             announce(
-                f"{size}, in doubt: {rows.sum():,} pieces, log loss {np.round(choice.losses, 3).tolist()}"
+                f"{size}, in doubt: {used.sum():,} pieces, log loss {np.round(choice.losses, 3).tolist()}"
             )
-            detector.second[size], evidence[doubted[rows]] = choice.scorer, choice.evidence
+            scorers[size], evidence[used] = choice.scorer, choice.evidence
+            evidence[others] = choice.scorer.evidence(features[others], labels.words[others])
+    return scorers, evidence
 
 
 def _real_squares(features: Floats, samples: Sequence[Sample]) -> Floats:

@@ -54,6 +54,11 @@ class Source(_Table):
     writer: Writer | None = None
     credit: str = ""
 
+    @property
+    def is_reserved_whole(self) -> bool:
+        """Whether its reserved rows share no file or outlet with those that are not reserved."""
+        return self.reserve == 1 or isinstance(self.reserve, list) or self.split_by != "group"
+
 
 class Sampling(_Table):
     """How one kind's training pieces are drawn."""
@@ -81,11 +86,18 @@ class Stage(_Table):
     classifiers: list[Spec] = Field([{"type": "svm"}], min_length=1)
 
 
+class SecondStage(Stage):
+    """With `new_sources`, it is fitted only on files and outlets that were reserved whole."""
+
+    new_sources: bool = False
+    calibration: Spec | None = None
+
+
 class KindPlan(_Table):
     samples: Sampling = Sampling()
     short: Stage
     long: Stage
-    second: Stage | None = None
+    second: SecondStage | None = None
     calibration: Spec = {"type": "platt", "by_length": True}
     limits: Limits = Limits()
 
@@ -101,6 +113,8 @@ class KindPlan(_Table):
 class LanguagePlan(_Table):
     families: dict[str, Spec] = {}
     kinds: dict[Kind, KindPlan] = Field(min_length=1)
+    # Families that are taken from the default bundle as they are, and not fitted again.
+    carried: list[str] = []
 
     def spec(self, name: str) -> Spec:
         """A family's table. One with no table has its type's name and default settings."""

@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -24,11 +24,15 @@ def digest(*parts: object, articles: Iterable[Article] = (), samples: Iterable[S
     """A name for a stage, which changes when any of its inputs does."""
     checksum = hashlib.sha256(json.dumps(parts, sort_keys=True).encode())
     for article in articles:
-        checksum.update(article.folded + article.flags.tobytes())
+        checksum.update(_content(article))
     for s in samples:
-        checksum.update(s.article.folded + s.article.flags.tobytes())
+        checksum.update(_content(s.article))
         checksum.update(f"{s.kind} {s.fake} {s.fold} {s.hidden_from} {s.head} {s.weight:.4f}".encode())
     return checksum.hexdigest()[:16]
+
+
+def _content(article: Article) -> bytes:
+    return article.folded + article.flags.tobytes() + article.sentences.tobytes()
 
 
 @cache
@@ -74,6 +78,24 @@ class Stages:
             (folder / "partial").write_text(json.dumps(save_family(family, folder)))
             (folder / "partial").replace(folder / _DONE)
         return load_family(json.loads((folder / _DONE).read_text()) | FAMILIES.describe(unfitted), folder)
+
+    def rows(
+        self, key: str, samples: Sequence[Sample], compute: Callable[[Sequence[Sample]], np.ndarray]
+    ) -> np.ndarray:
+        """A row for each sample. `compute` gets those that no earlier run has measured."""
+        if not self._folder:
+            return compute(samples)
+        path, partial = self._folder / f"{key}.npz", self._folder / f"{key}.partial.npz"
+        known = {}
+        if path.exists():
+            with np.load(path) as saved:
+                known = dict(zip(saved["names"].tolist(), saved["rows"], strict=True))
+        names = [digest(sample.fold, articles=[sample.article]) for sample in samples]
+        if new := {name: sample for name, sample in zip(names, samples, strict=True) if name not in known}:
+            known.update(zip(new, compute(list(new.values())), strict=True))
+            np.savez(partial, names=list(known), rows=list(known.values()))
+            partial.replace(path)
+        return np.array([known[name] for name in names])
 
     def matrix(self, key: str, compute: Callable[[], np.ndarray]) -> np.ndarray:
         """The result of `compute`, or an earlier run's."""

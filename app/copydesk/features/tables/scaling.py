@@ -18,10 +18,14 @@ def scale_rows(samples: Sequence[Sample], used: NDArray[np.bool_]) -> list[int]:
         row for row in real if samples[row].article.word_count >= _WORDS and samples[row].article.punctuated
     ] or real
     weights = np.array([samples[row].weight for row in rows])
-    return np.random.default_rng(0).choice(rows, min(_ROWS, len(rows)), p=weights / weights.sum()).tolist()
+    return (
+        np.random.default_rng(0)
+        .choice(rows, min(_ROWS, 1 + len(rows) // 6), p=weights / weights.sum())
+        .tolist()
+    )
 
 
 def usual_and_spread(scores: Floats) -> dict[str, Floats]:
     """Each column's median, and half the way from there to its top 2.5%: the tail is what accuses a writer."""
     usual, high = np.quantile(scores, [0.5, 0.975], axis=0)
-    return {"usual": usual, "spread": np.maximum((high - usual) / 2, 1e-6)}
+    return {"usual": usual, "spread": np.maximum((high - usual) / 2, 1e-3)}

@@ -2,21 +2,30 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 
+from loky import ProcessPoolExecutor
+
+from copydesk.cpus import available_cpus
 from copydesk.files.example import KIND_OF_LABEL, Example
 from copydesk.text.article import SENTENCE_END, Article
 from copydesk.text.language import identify
-from copydesk.text.segmenting import segment
+from copydesk.text.segmenting import Segmenter, segment
 from copydesk.training.data.repeats import near_duplicates, without_boilerplate
 from copydesk.training.data.row import Row
 from copydesk.training.data.scrubbing import is_refusal, scrub
 from copydesk.training.data.splits import join_stories, split, unit_of
-from copydesk.training.progress import track
+from copydesk.training.progress import announce
 from copydesk.training.recipe import Recipe, Source
 
 # Detection errs on odd rows, so a language with less than this share of a file is taken for a mistake.
 _STRAY_SHARE = 0.1
+# Fewer articles are cleaned sooner than processes start.
+_MANY = 20_000
+# Training meets a million distinct words again and again, and has the memory to keep them.
+_CACHED_TOKENS = 6_000_000
 
 
 @dataclass
@@ -37,13 +46,21 @@ def build_corpus(examples: Iterable[Example], recipe: Recipe, *, kind: str = "fa
                 replace(example, label=kind) if example.label == "fake" else example
             )
     corpus = Corpus()
+    Segmenter.capacity = _CACHED_TOKENS
     stories = {example.id: example.group for examples in sources.values() for example in examples}
     # Of two copies the first stays, so small sources keep their rows.
-    for name in track(sorted(sources, key=lambda name: (len(sources[name]), name)), "Cleaning"):
-        grouped = [
-            replace(e, group=stories.get(e.fields.get("mirror_of", ""), e.group)) for e in sources.pop(name)
-        ]
-        for row in _rows(with_languages(grouped), recipe, corpus.tally[name]):
+    names = sorted(sources, key=lambda name: (len(sources[name]), name))
+    files = [
+        [replace(e, group=stories.get(e.fields.get("mirror_of", ""), e.group)) for e in sources[name]]
+        for name in names
+    ]
+    announce(f"Cleaning {len(stories):,} articles")
+    with ProcessPoolExecutor(available_cpus()) if len(stories) > _MANY else ThreadPoolExecutor(1) as workers:
+        # The largest first, so that the workers finish together.
+        cleaned = list(workers.map(partial(_clean, recipe=recipe), files[::-1]))[::-1]
+    for name, (rows, tally) in zip(names, cleaned, strict=True):
+        corpus.tally[name] = tally
+        for row in rows:
             corpus.rows[row.article.language].append(row)
     for language, rows in corpus.rows.items():
         # People's text first: a machine row that mostly repeats it is a light polish, and no fake.
@@ -68,6 +85,12 @@ def with_languages(examples: Sequence[Example]) -> list[Example]:
         else replace(example, language=language if counts[language] >= _STRAY_SHARE * len(found) else usual)
         for example, language in zip(examples, found, strict=True)
     ]
+
+
+def _clean(examples: Sequence[Example], recipe: Recipe) -> tuple[list[Row], Counter[str]]:
+    Segmenter.capacity = _CACHED_TOKENS
+    tally: Counter[str] = Counter()
+    return list(_rows(with_languages(examples), recipe, tally)), tally
 
 
 def _rows(examples: Sequence[Example], recipe: Recipe, tally: Counter[str]) -> Iterator[Row]:

@@ -29,8 +29,9 @@ def roundup_rows(rows: Sequence[Row], count: int, random: np.random.Generator) -
 
 
 def _item(row: Row, form: str, stop: str, random: np.random.Generator) -> str:
-    opening = row.article.sentence_part(0, 1 + int(random.random() < 0.3))
-    lead = row.article.text[slice(*opening.span())].split()
+    article, sentences = row.article, 1 + int(random.random() < 0.3)
+    last = int(article.sentences[sentences]) if sentences < len(article.sentences) else None
+    lead = article.text[slice(*article.span(0, last))].split()
     if form == FORMS[0]:
         return " ".join(lead)
     headline = (row.title or " ".join(lead[: random.integers(7, 15)])).rstrip(".") + stop

@@ -58,6 +58,10 @@ class Pieces:
         apart = [whole for whole, behind in zip(self._wholes, self._in_background, strict=True) if not behind]
         return self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3]))
 
+    def is_from_new_source(self, sample: Sample) -> bool:
+        """Whether the families that are fitted once saw nothing of its file, or of its outlet."""
+        return sample.reserved and self._recipe.source(sample.source).is_reserved_whole
+
     def weigh(self, samples: Sequence[Sample]) -> list[Sample]:
         """Any set of this pool's pieces, weighted as a whole."""
         return weigh(samples, self._shares) if self._plan.weighted and samples else even_classes(samples)

@@ -14,13 +14,13 @@ _KEYBOARD = ("qwertyuiop", "asdfghjkl", "zxcvbnm")
 _LONGEST = 700
 
 
-def _words(article: Article) -> list[str]:
-    return article.text[slice(*article.span())].split()
+def _words(article: Article, first: int = 0, last: int | None = None) -> list[str]:
+    return article.text[slice(*article.span(first, last))].split()
 
 
 def _sentences(article: Article) -> list[list[str]]:
     bounds = [*article.sentences.tolist(), len(article.keys)]
-    return [_words(article.part(first, last)) for first, last in pairwise(bounds)]
+    return [_words(article, first, last) for first, last in pairwise(bounds)]
 
 
 def _shuffled(article: Article, random: Generator) -> list[str]:

@@ -40,17 +40,9 @@ def split(examples: Sequence[Example], source: Source, folds: int, seed: int) ->
 
 
 def join_stories(rows: Sequence[Row]) -> list[Row]:
-    """The rows, each in the fold of its story's first row. A story outranks a pinned fold and an outlet.
-
-    Each is reserved along with that row too, unless it is behind the tables.
-    """
-    firsts: dict[str, Row] = {}
-    joined = []
-    for row in rows:
-        first = firsts.setdefault(row.group, row)
-        reserved = row.reserved if row.background else first.reserved
-        joined.append(row if row is first else replace(row, fold=first.fold, reserved=reserved))
-    return joined
+    """The rows, each in the fold of its story's first row. A story outranks a pinned fold and an outlet."""
+    folds: dict[str, int] = {}
+    return [replace(row, fold=folds.setdefault(row.group, row.fold)) for row in rows]
 
 
 def _whole_units(sizes: Counter[str], share: float, seed: int) -> set[str]:

@@ -27,7 +27,7 @@ _FUNCTION_WORDS = 700
 _WARM_UP, _DECAY = 0.05, 0.05
 # A token sees a few words and a window's mean sees hundreds, so a token's own odds are this much weaker.
 _TOKEN_TEMPERATURE = 8
-_IMPOSSIBLE = -1e4
+_IMPOSSIBLE, _SILENT = -1e4, -8
 
 
 @dataclass(frozen=True)
@@ -186,9 +186,9 @@ def _loss(
 
 
 def _export(reader: Reader, network: _Network, lessons: _Lessons, used: NDArray[np.bool_]) -> State:
-    """Plain arrays, without the heads of sorts that this fit never saw, and each head's scale on real news."""
+    """Plain arrays, with each head's scale on real news. The head of a sort that this fit never saw is silent."""
     seen = {(s.kind, s.head) for s, is_used in zip(lessons.samples, used, strict=True) if is_used and s.fake}
-    kept = [index for index, head in enumerate(lessons.heads) if head[1] is None or head in seen]
+    is_seen = np.array([head[1] is None or head in seen for head in lessons.heads])
     learned = {name: value.detach().numpy() for name, value in network.named_parameters()}
     weights = np.array([np.split(layer.detach().numpy(), 2, axis=1) for layer in network.weights])
     scale = np.quantile(abs(learned["vectors"]), 0.9999, axis=0).astype(np.float32) / 127
@@ -199,10 +199,10 @@ def _export(reader: Reader, network: _Network, lessons: _Lessons, used: NDArray[
         "marks": learned["marks"],
         "weights": weights / 2,
         "bias": learned["bias"].reshape(len(weights), 2, -1) / 2,
-        "head_weights": np.ascontiguousarray(learned["head_weights"][:, kept] * _TOKEN_TEMPERATURE),
-        "head_bias": learned["head_bias"][kept],
-        "kinds": np.array([lessons.heads[index][0] for index in kept]),
-        "sorts": np.array([lessons.heads[index][1] or "" for index in kept]),
+        "head_weights": learned["head_weights"] * is_seen * _TOKEN_TEMPERATURE,
+        "head_bias": np.where(is_seen, learned["head_bias"], np.float32(_SILENT)),
+        "kinds": np.array([kind for kind, _ in lessons.heads]),
+        "sorts": np.array([sort or "" for _, sort in lessons.heads]),
     }
     served = reader.with_state(state)
     means = np.array(
