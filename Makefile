@@ -28,6 +28,8 @@ lint: .venv/dev
 train: export MALLOC_MMAP_THRESHOLD_ = 4000000000
 train: export MALLOC_TRIM_THRESHOLD_ = 8000000000
 train: export ONEDNN_PRIMITIVE_CACHE_CAPACITY = 4096
+# The folds run side by side, each on one core.
+train: export OPENBLAS_NUM_THREADS = 1
 train: .venv-train/ready
 	$(TRAIN_BIN)/copydesk train news --data $(CORPUS)/train $(CORPUS)/cmu $(CORPUS)/fakedes --output models --work build/stages
 

@@ -42,8 +42,8 @@ class Reader(Family):
     vocabulary: int = 16_000
     width: int = 64
     dilations: list[int] = field(default_factory=lambda: [1, 1, 2, 4])
-    learning_rate: float = 4e-3
-    masking: float = 0.15
+    learning_rate: float = 0.01
+    masking: float = 0.08
     token_loss: float = 1.0
     mining: float = 0.1
 
