@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from copydesk.model.calibration import Pav, Platt
+from copydesk.model.calibration import Floored, Pav, Platt
 
 RANDOM = np.random.default_rng(0)
 FAKE = np.arange(40_000) % 2 == 0
@@ -27,3 +27,11 @@ def test_twenty_rows_that_separate_do_not_earn_certainty(calibration):
     fake = FAKE[:20]
     calibration.fit(np.where(fake, 1.0, -1.0), WEIGHTS[:20], fake, WEIGHTS[:20])
     assert 1 < calibration.evidence(np.ones(1), 1)[0] < 3
+
+
+def test_a_floored_curve_finds_the_share_of_fakes_that_look_real():
+    random = np.random.default_rng(0)
+    fake = np.arange(20_000) % 2 == 0
+    scores = random.normal(5 * (fake & (random.random(20_000) > 0.1)))
+    curve = Floored().fit(scores, np.full(20_000, 200), fake, np.ones(20_000))
+    assert np.exp(curve.evidence(np.array([-50.0]), 200)) == pytest.approx(0.1, abs=0.02)

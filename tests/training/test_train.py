@@ -53,12 +53,18 @@ def test_a_new_language_joins_the_default_bundle_and_the_rest_stays(
 
 def test_a_new_check_replaces_its_own_kind_alone_even_in_place(table, tmp_path, classifier, samples):
     bundle = shutil.copytree(bundle_folder(None), tmp_path / "bundle")
-    train("--data", table, "--language", "en", "--base", bundle, "--output", bundle)
+    train("--data", table, "--language", "en", "--base", bundle, "--replace", "--output", bundle)
     changed, text = Classifier.load(bundle), samples["generated"]
     for kind, is_same in (("ngram", True), ("generated", True), ("fabricated", False)):
         assert (
             changed.classify(text, checks=[kind]).kinds == classifier.classify(text, checks=[kind]).kinds
         ) == is_same
+
+
+def test_a_check_is_not_replaced_unasked(table, tmp_path):
+    with pytest.raises(InputError, match=r"copydesk learn.*--replace"):
+        train("--data", table, "--language", "en", "--base", "default", "--output", tmp_path / "new")
+    assert not (tmp_path / "new").exists()
 
 
 def test_recalibration_takes_back_confidence_that_an_archive_does_not_bear_out(

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from copydesk.cli import classify, evaluate, filter, mirror, reproduce, serve, train
+from copydesk.cli import classify, evaluate, filter, learn, mirror, reproduce, serve, train
 from copydesk.errors import CopydeskError
 
 app = typer.Typer(
@@ -19,6 +19,7 @@ for command in (
     classify.classify,
     filter.filter,
     mirror.mirror,
+    learn.learn,
     train.train,
     evaluate.evaluate,
     reproduce.reproduce,

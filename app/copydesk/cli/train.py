@@ -1,6 +1,6 @@
 """copydesk train"""
 
-from dataclasses import replace
+import dataclasses
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -25,6 +25,10 @@ def train(
     base: Annotated[
         str | None, typer.Option(metavar="DIR", help="A bundle to add to, or 'default'. It is left as it is.")
     ] = None,
+    replace: Annotated[
+        bool,
+        typer.Option("--replace", help="Let a new check take the place of the base's. See also 'learn'."),
+    ] = False,
     recalibrate: Annotated[
         bool,
         typer.Option("--recalibrate", help="Only recalibrate the checks of the base (or default) bundle."),
@@ -56,14 +60,21 @@ def train(
     recipe, paths = with_background(recipe, [*data, *map(Path, more)])
     examples = read_labelled(paths, text_column=text_column, label_column=label_column, labels=labels)
     if language:
-        examples = (replace(example, language=language.lower()) for example in examples)
+        examples = (dataclasses.replace(example, language=language.lower()) for example in examples)
     builder = (
         BundleBuilder.copy_of(None if base in (None, "default") else Path(str(base)))
         if base or recalibrate
         else None
     )
     name = training.train(
-        recipe, examples, output, base=builder, only_calibration=recalibrate, kind=kind.value, work=work
+        recipe,
+        examples,
+        output,
+        base=builder,
+        replace=replace,
+        only_calibration=recalibrate,
+        kind=kind.value,
+        work=work,
     )
     print(f"Wrote bundle {name} to {output}. Its figures are in {output / 'README.md'}.")
 

@@ -7,6 +7,7 @@ FAMILIES: Registry[Family] = Registry(
     "feature family",
     __name__,
     {
+        "accent": "accent.Accent",
         "backward-bigram": "papers.backward_bigram.BackwardBigram",
         "coherence": "coherence.Coherence",
         "em-topics": "papers.em_topics.EmTopics",

@@ -31,8 +31,8 @@ class Calibrated:
         """The features of an average training article, real or fake."""
         return self.scaling[0]
 
-    def fit(self, features: Floats, fake: NDArray[np.bool_], weights: Floats) -> Self:
-        """Fit the classifier. The calibration is fitted apart, on held-out scores."""
+    def fit(self, features: Floats, sorts: NDArray[np.intp], weights: Floats) -> Self:
+        """Fit the classifier, where sort 0 is real. The calibration is fitted apart, on held-out scores."""
         known = np.ma.masked_invalid(features)
         spread_over = np.broadcast_to(weights[:, None], known.shape)
         mean = np.ma.filled(np.ma.average(known, 0, spread_over), 0)
@@ -40,7 +40,7 @@ class Calibrated:
         self.scaling = np.array(
             [mean, np.where(spread > 1e-9, spread, 1), known.min(0).filled(0), known.max(0).filled(0)]
         )
-        self.estimator.fit(self._scaled(features), fake, weights / weights.mean())
+        self.estimator.fit_sorts(self._scaled(features), sorts, weights / weights.mean())
         return self
 
     def score(self, features: Floats) -> Floats:

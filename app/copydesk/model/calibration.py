@@ -62,6 +62,30 @@ class Platt(Calibration):
         return (np.minimum(np.maximum(np.log(words), shortest), longest) - usual) * self.by_length
 
 
+class Floored(Platt):
+    """A logistic curve for most fakes, and a fitted share that cannot be told from real news, as a new model's.
+
+    So however low the score, the ratio never falls below that share.
+    """
+
+    def fit(self, scores: Floats, words: Floats, fake: NDArray[np.bool_], weights: Floats) -> Self:
+        from scipy.optimize import minimize
+
+        def loss(values: Floats) -> float:
+            self.state |= {"curve": values[:-1] * [1, self.bent, 1, 1, 1], "floor": values[-1:]}
+            evidence = self.evidence(scores, words)
+            return float(np.average(np.logaddexp(0, np.where(fake, -evidence, evidence)), weights=weights))
+
+        start = np.append(super().fit(scores, words, fake, weights).state["curve"], -3)
+        # Few rows cannot show that a share is rare.
+        bounds = [(None, None)] * 5 + [(-np.log(fake.sum() + 2), 0)]
+        loss(minimize(loss, start, method="L-BFGS-B", bounds=bounds).x)
+        return self
+
+    def evidence(self, scores: Floats, words: Floats | int) -> Floats:
+        return np.logaddexp(super().evidence(scores, words), self.state["floor"][0])
+
+
 class Pav(Calibration):
     """Isotonic regression by pooling adjacent violators."""
 
@@ -80,5 +104,7 @@ class Pav(Calibration):
 
 
 CALIBRATIONS: Registry[Calibration] = Registry(
-    "calibration", "copydesk.model", {"platt": "calibration.Platt", "pav": "calibration.Pav"}
+    "calibration",
+    "copydesk.model",
+    {"platt": "calibration.Platt", "floored": "calibration.Floored", "pav": "calibration.Pav"},
 )

@@ -1,5 +1,6 @@
 """The evidence for one kind of fake, from its short-article or long-article SVM."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 from copydesk.features.component import Floats
 from copydesk.features.family import Trace
 from copydesk.model.calibrated import Calibrated
+from copydesk.model.lessons import ACCENT, Lesson
 from copydesk.model.measurements import Measurements
 from copydesk.model.verdict import Feature
 
@@ -55,6 +57,7 @@ class Detector:
     limits: Limits
     first: dict[Size, Calibrated]
     second: dict[Size, Calibrated] = field(default_factory=dict)
+    lessons: list[Lesson] = field(default_factory=list)
 
     @property
     def scorers(self) -> list[Calibrated]:
@@ -62,7 +65,7 @@ class Detector:
 
     def evidence(self, measured: Measurements) -> float:
         """The calibrated log-likelihood ratio of this kind to real news."""
-        return self._weigh(measured)[0]
+        return self._revisions(self._weigh(measured)[0], measured)[-1]
 
     def explain(self, measured: Measurements) -> list[Feature]:
         """Each feature's part in the distance from an average training article's evidence to this one's.
@@ -70,7 +73,7 @@ class Detector:
         The features change from average to actual one at a time, in several orders and their reverses. That
         estimates Shapley values, and the parts always add up to the whole distance.
         """
-        _, scorers = self._weigh(measured)
+        trained, scorers = self._weigh(measured)
         families = [name for scorer in scorers for name in scorer.families]
         values = measured.values(families, self.kind)
         usual = np.concatenate([scorer.usual[stage:] for stage, scorer in enumerate(scorers)])
@@ -81,12 +84,16 @@ class Detector:
         evidence = self._chain(scorers, paths.reshape(-1, len(values)), measured.article.word_count)
         steps = np.diff(evidence.reshape(len(ranks), -1))
         parts = np.take_along_axis(steps, ranks, axis=1).mean(axis=0)
+        named = measured.names(families, self.kind)
+        if self.lessons:
+            columns = [lesson.column for lesson in self.lessons]
+            named += [measured.names([ACCENT], self.kind)[column] for column in columns]
+            values = np.append(values, measured.values([ACCENT], self.kind)[columns])
+            parts = np.append(parts, np.diff(self._revisions(trained, measured)))
         return [
-            Feature(name, float(value), float(part), self.kind, family.group)
-            for (family, name), value, part in zip(
-                measured.names(families, self.kind), values, parts, strict=True
-            )
-            if not np.isnan(value)
+            Feature(name, value, part, self.kind, family.group)
+            for (family, name), value, part in zip(named, values.tolist(), parts.tolist(), strict=True)
+            if not math.isnan(value)
         ]
 
     def trace(self, measured: Measurements) -> Trace | None:
@@ -106,6 +113,14 @@ class Detector:
                 total += trace.scores[:, trace.heads] @ (slopes[first:last] * trace.scales)
             first = last
         return (total - total.mean()) / tokens
+
+    def _revisions(self, evidence: float, measured: Measurements) -> list[float]:
+        """The evidence as trained, and then after each lesson."""
+        steps = [evidence]
+        for lesson in self.lessons:
+            score = measured.values([ACCENT], self.kind)[lesson.column]
+            steps.append(float(lesson.revise(np.array(steps[-1]), score, measured.article.word_count)))
+        return steps
 
     def _weigh(self, measured: Measurements) -> tuple[float, list[Calibrated]]:
         """The evidence, and the scorers that it took."""

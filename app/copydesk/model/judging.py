@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from typing import cast
 
 from copydesk.model.detector import Detector, size_of
 from copydesk.model.language_checks import LanguageChecks
@@ -12,7 +13,7 @@ from copydesk.model.phrases import strongest_phrases
 from copydesk.model.posterior import confidence, joint_evidence, posterior
 from copydesk.model.reasons import write_reasons
 from copydesk.model.stretches import Stretch
-from copydesk.model.verdict import Passage, Verdict
+from copydesk.model.verdict import Finding, Passage, Verdict
 from copydesk.text.article import Article
 
 # An article that is not flagged but comes this close gets no reassurance.
@@ -44,18 +45,11 @@ def judge(
     kind = likeliest if is_fake else "generated"
     passages = passages_of(kind, weighed[kind]) if kind in weighed else {}
     generated = sum(article.part(*stretch).word_count for stretch in passages) if kind == "generated" else 0
-    finding = "unclear" if probability >= UNCLEAR_FROM else "no_sign"
     verdict = Verdict(
         label="fake" if is_fake else "real",
         probability_fake=probability,
         confidence=confidence(joint_evidence(priors, evidence) * (1 if is_fake else -1), words, checks.bands),
-        finding="too_short"
-        if words < FEW_WORDS
-        else likeliest
-        if is_fake
-        else "partly_generated"
-        if passages
-        else finding,
+        finding=_finding(words, likeliest if is_fake else None, bool(passages), probability),
         share_generated=generated / words,
         kinds=kinds,
         language=article.language,
@@ -70,6 +64,16 @@ def judge(
     if not passages:
         kind = likeliest if probability >= UNCLEAR_FROM or "generated" not in detectors else "generated"
     return _explained(verdict, measured, detectors, weighed, kind, passages)
+
+
+def _finding(words: int, fake: str | None, has_passage: bool, probability: float) -> Finding:
+    if words < FEW_WORDS:
+        return "too_short"
+    if fake:
+        return cast(Finding, fake)
+    if has_passage:
+        return "partly_generated"
+    return "unclear" if probability >= UNCLEAR_FROM else "no_sign"
 
 
 def _explained(

@@ -72,7 +72,7 @@ def find_passages(
     `odds` are the kind's prior odds. `verdict` is the article's probability, if it is a fake of this kind: then a
     stretch starts at even odds, and the passage is the whole article unless the rest of it reads as a person's.
     """
-    article, found = measured.article, {}
+    article, found = measured.article, dict[Stretch, Passage]()
     for stretch, evidence in weighed.suspects.items() if weighed.has_human_rest else ():
         probability = 1 / (1 + math.exp(-evidence) / (odds if verdict is None else 1))
         if probability >= threshold:

@@ -13,6 +13,7 @@ from copydesk.model.calibration import CALIBRATIONS
 from copydesk.model.detector import Detector, Limits
 from copydesk.model.estimators import ESTIMATORS
 from copydesk.model.language_checks import LanguageChecks
+from copydesk.model.lessons import Lesson
 
 _STAGES = ("first", "second")
 
@@ -72,6 +73,7 @@ def load_family(spec: dict[str, Any], folder: Path) -> Family:
 
 def _save_detector(detector: Detector, path: Path) -> dict[str, Any]:
     entry: dict[str, Any] = {"limits": asdict(detector.limits), **{stage: {} for stage in _STAGES}}
+    entry["lessons"] = [asdict(lesson) for lesson in detector.lessons]
     arrays: dict[str, Any] = {}
     for stage in _STAGES:
         for size, scorer in getattr(detector, stage).items():
@@ -113,4 +115,10 @@ def _load_detector(kind: str, entry: dict[str, Any], path: Path) -> Detector:
     first, second = (
         {size: scorer(f"{stage}.{size}", s) for size, s in entry[stage].items()} for stage in _STAGES
     )
-    return Detector(kind, Limits(**entry["limits"]), first, second)
+    return Detector(
+        kind,
+        Limits(**entry["limits"]),
+        first,
+        second,
+        [Lesson(**lesson) for lesson in entry.get("lessons", ())],
+    )

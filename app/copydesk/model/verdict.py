@@ -71,7 +71,7 @@ class Verdict:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> Self:
         """The verdict whose `to_dict` is `fields`."""
-        lists = {
+        lists: dict[str, Any] = {
             name: [make(**item) for item in fields[name]] for name, make in _LISTS.items() if name in fields
         }
         return cls(**fields | lists)

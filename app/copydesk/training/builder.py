@@ -18,12 +18,13 @@ from copydesk.model.bundle import (
     read_manifest,
 )
 from copydesk.model.language_checks import LanguageChecks
+from copydesk.model.lessons import ACCENT
 from copydesk.model.options import KINDS
 from copydesk.model.posterior import split_prior
 from copydesk.model.storage import load_languages, save_language
 from copydesk.training.card import CARD, render_card
 from copydesk.training.figures import kind_figures
-from copydesk.training.fitting import HeldOut
+from copydesk.training.selection import HeldOut
 
 
 @dataclass
@@ -35,6 +36,7 @@ class BundleBuilder:
     recipes: list[dict[str, Any]] = field(default_factory=list)
     data: dict[str, Any] = field(default_factory=dict)
     figures: dict[str, dict[str, Any]] = field(default_factory=dict)
+    lessons: list[dict[str, Any]] = field(default_factory=list)
     languages: dict[str, LanguageChecks] = field(default_factory=dict)
 
     @classmethod
@@ -44,7 +46,11 @@ class BundleBuilder:
         kept = {
             key: manifest[key] for key in ("name", "prior", "shares", "notes", "recipes", "data", "figures")
         }
-        return cls(**kept, languages=load_languages(manifest, bundle_folder(bundle)))
+        return cls(
+            **kept,
+            lessons=manifest.get("lessons", []),
+            languages=load_languages(manifest, bundle_folder(bundle)),
+        )
 
     def add(self, language: str, model: LanguageChecks) -> None:
         """Take in a language, or new checks for one. A check replaces the one of its kind, and the others stay."""
@@ -55,6 +61,13 @@ class BundleBuilder:
         needed = {
             name for detector in kept.values() for scorer in detector.scorers for name in scorer.families
         }
+        if "generated" in kept:
+            needed.add(ACCENT)
+        else:
+            # Every lesson reads the accent, which is fitted with that check.
+            self.lessons = [lesson for lesson in self.lessons if lesson["language"] != language]
+            for detector in kept.values():
+                detector.lessons = []
         old.families = {name: family for name, family in old.families.items() if name in needed}
         names = {
             name: _unused(name, {*needed, *model.families} - ({name} - needed)) for name in model.families

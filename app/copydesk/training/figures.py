@@ -7,8 +7,7 @@ from numpy.typing import NDArray
 from sklearn.metrics import roc_auc_score
 
 from copydesk.model.options import FEW_WORDS
-from copydesk.training.fitting import HeldOut
-from copydesk.training.selection import Labels
+from copydesk.training.selection import HeldOut, Labels
 
 THRESHOLDS = (0.2, 0.5, 0.8, 0.95)
 _LENGTHS = {"under 50": (0, 50), "50 to 149": (50, 150), "150 to 500": (150, 501), "over 500": (501, np.inf)}
@@ -24,6 +23,8 @@ def kind_figures(held_out: HeldOut, odds: float, bands: dict[str, float]) -> dic
     flagged, right = probability >= 0.5, (evidence > 0) == labels.fake
     articles = labels.words >= ARTICLE_WORDS
     sources = np.array([sample.source for sample in held_out.samples])
+    heads, unseen = (np.array([getattr(s, name) for s in held_out.samples]) for name in ("head", "unseen"))
+    known, is_news = articles & (unseen == ""), np.array([s.domain == "news" for s in held_out.samples])
     band = np.where(
         labels.words < FEW_WORDS, 0, np.searchsorted(sorted(bands.values()), abs(evidence), "right")
     )
@@ -50,6 +51,17 @@ def kind_figures(held_out: HeldOut, odds: float, bands: dict[str, float]) -> dic
         },
         "sources": {
             name: rates(flagged, articles & (sources == name)) for name in sorted(map(str, set(sources)))
+        },
+        "sorts": {
+            name: rates(flagged, known & (heads == name))
+            for name in sorted(set(heads[known].tolist()) - {""})
+        },
+        "unseen": {
+            name: {
+                "all": rates(flagged, rows := articles & (unseen == name)),
+                "news": rates(flagged, rows & is_news),
+            }
+            for name in sorted(set(unseen.tolist()) - {""})
         },
         "band_errors": {
             name: share(~right, band == index) for index, name in enumerate(("low", "medium", "high"))

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import compress
 
 import numpy as np
@@ -16,27 +16,21 @@ from copydesk.features.tables.counting import commonest
 from copydesk.model.calibrated import Calibrated
 from copydesk.model.detector import LONG_WORDS, SIZES, Detector, Size
 from copydesk.model.language_checks import LanguageChecks
+from copydesk.model.lessons import ACCENT
 from copydesk.model.options import FEW_WORDS
 from copydesk.training.data.row import Row
 from copydesk.training.data.sampling import Pieces
 from copydesk.training.families import Fitted, carry_family, fit_family, measure
+from copydesk.training.learning.reference import fit_accent
 from copydesk.training.progress import announce
 from copydesk.training.recipe import Kind, KindPlan, Recipe
-from copydesk.training.selection import Labels, choose
+from copydesk.training.selection import HeldOut, Labels, choose
 from copydesk.training.stages import Stages
 
 FEWEST_ROWS = 30
 # The most that a verdict in each band may be wrong, on held-out articles at even odds.
 BAND_ERRORS = {"medium": 0.2, "high": 0.05}
 _VOCABULARY = 12_000
-
-
-@dataclass(frozen=True)
-class HeldOut:
-    """One detector's evidence on weighted samples that played no part in the fits behind it."""
-
-    samples: list[Sample]
-    evidence: Floats
 
 
 def fit_language(
@@ -53,6 +47,8 @@ def fit_language(
         detectors[kind], held_out[kind] = fit_detector(kind, plan.kinds[kind], drawn, families, stages)
     vocabulary, _ = commonest([row.article.words for row in rows if row.label == "real"], _VOCABULARY)
     served = {name: fitted.family for name, fitted in families.items()}
+    if "generated" in held_out and recipe.remember:
+        served[ACCENT] = fit_accent(held_out, recipe.remember)
     return LanguageChecks(vocabulary, served, detectors, fit_bands(list(held_out.values()))), held_out
 
 
@@ -88,14 +84,21 @@ def fit_families(
     }
 
 
+def kinds_to_train(language: str, rows: Sequence[Row], recipe: Recipe) -> list[Kind]:
+    """A recipe that names its languages needs all its kinds. Another takes those that it has or makes fakes of."""
+    labels = {row.label for row in rows if recipe.source(row.source).use.get(row.label)}  # type: ignore[call-overload]
+    return [
+        kind
+        for kind, plan in recipe.plan(language).kinds.items()
+        if recipe.languages or kind in labels or plan.samples.salad or plan.samples.scrambled
+    ]
+
+
 def _pieces(language: str, rows: Sequence[Row], recipe: Recipe) -> dict[Kind, Pieces]:
-    """The kinds to train. A recipe that names its languages needs them all; another takes those with fakes."""
     kinds: dict[Kind, Pieces] = {}
-    for kind, plan in recipe.plan(language).kinds.items():
-        pieces = Pieces(rows, kind, plan.samples, recipe)
-        if pieces.count(fake=True) or recipe.languages:
-            require_both_classes(pieces.count(fake=False), pieces.count(fake=True), kind, language)
-            kinds[kind] = pieces
+    for kind in kinds_to_train(language, rows, recipe):
+        pieces = kinds[kind] = Pieces(rows, kind, recipe.plan(language).kinds[kind].samples, recipe)
+        require_both_classes(pieces.count(fake=False), pieces.count(fake=True), kind, language)
     if not kinds:
         require_both_classes(sum(row.label == "real" for row in rows), 0, "fake", language)
     return kinds

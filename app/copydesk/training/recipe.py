@@ -143,6 +143,8 @@ class Recipe(_Table):
         {"ngram": 0.1, "generated": 0.6, "fabricated": 0.3}, min_length=3
     )
     scrub: bool = True
+    # How many real pieces the bundle remembers, as vectors, for `learn`.
+    remember: int = Field(default=3000, ge=0)
     # A folder beside the data, in which to find the background when the data holds none.
     background_beside: str = ""
     notes: str = ""

@@ -22,20 +22,30 @@ FEWEST_PIECES = 12
 
 
 class Labels(NamedTuple):
-    """What is known of some samples, as arrays."""
+    """What is known of some samples, as arrays.
+
+    `sorts` numbers the sorts of fake from 1, and a family in the fold that leaves it out is a sort of its own. Bit f of
+    `hidden` is set if the fit that leaves out fold f may not learn from the sample.
+    """
 
     fake: NDArray[np.bool_]
     weights: Floats
     folds: NDArray[np.intp]
     words: Floats
+    sorts: NDArray[np.intp]
+    hidden: NDArray[np.intp]
 
     @classmethod
     def of(cls, samples: Sequence[Sample]) -> Self:
-        columns = zip(*((s.fake, s.weight, s.fold, s.article.word_count) for s in samples), strict=True)
-        return cls(*map(np.array, columns))
+        fake, weights, folds, words = map(
+            np.array, zip(*((s.fake, s.weight, s.fold, s.article.word_count) for s in samples), strict=True)
+        )
+        _, sorts = np.unique(["" if s.unseen else f"+{s.head}" for s in samples], return_inverse=True)
+        hidden = np.array([sum(1 << fold for fold in {s.fold, *s.hidden_from}) for s in samples])
+        return cls(fake, weights, folds, words, (sorts + 1) * fake, hidden)
 
     def where(self, rows: NDArray[np.bool_]) -> Self:
-        return type(self)(self.fake[rows], self.weights[rows], self.folds[rows], self.words[rows])
+        return type(self)(*(np.asarray(column)[rows] for column in self))
 
     def weights_within(self, rows: NDArray[np.bool_]) -> Floats:
         """The weights of `rows`, under which each class keeps the total that it has in all the rows.
@@ -49,7 +59,9 @@ class Labels(NamedTuple):
     def are_enough(self) -> bool:
         """Whether both classes are there, with any one fold left out too."""
         sides = (self.fake, ~self.fake)
-        return all(side.sum() >= FEWEST_PIECES and len(set(self.folds[side])) > 1 for side in sides)
+        return all(
+            side.sum() >= FEWEST_PIECES and not np.bitwise_and.reduce(self.hidden[side]) for side in sides
+        )
 
     def require_enough(self) -> None:
         if not self.are_enough:
@@ -58,6 +70,14 @@ class Labels(NamedTuple):
                 f"There are {self.fake.sum()} fake and {(~self.fake).sum()} real pieces to cross-validate on. It takes "
                 f"{FEWEST_PIECES} of each, and each class must come from several groups.",
             )
+
+
+@dataclass(frozen=True)
+class HeldOut:
+    """One detector's evidence on weighted samples that played no part in the fits behind it."""
+
+    samples: list[Sample]
+    evidence: Floats
 
 
 @dataclass(frozen=True)
@@ -73,18 +93,17 @@ def choose(stage: Stage, calibration: Spec, features: Floats, labels: Labels) ->
     """The best of the stage's classifiers by its worst fold, calibrated on its held-out scores."""
     labels.require_enough()
     folds = [labels.folds == fold for fold in np.unique(labels.folds)]
+    lessons = [labels.hidden >> fold & 1 == 0 for fold in np.unique(labels.folds)]
 
     def fitted(spec: Spec, rows: NDArray[np.bool_]) -> Calibrated:
         scorer = Calibrated(stage.families, ESTIMATORS.create(spec), CALIBRATIONS.create(calibration))
-        return scorer.fit(features[rows], labels.fake[rows], labels.weights_within(rows))
+        return scorer.fit(features[rows], labels.sorts[rows], labels.weights_within(rows))
 
     trials = []
     for spec in stage.classifiers:
         scores = np.empty(len(features))
         with ThreadPoolExecutor(available_cpus()) as threads:
-            for fold, scorer in zip(
-                folds, threads.map(fitted, [spec] * len(folds), [~f for f in folds]), strict=True
-            ):
+            for fold, scorer in zip(folds, threads.map(fitted, [spec] * len(folds), lessons), strict=True):
                 scores[fold] = scorer.score(features[fold])
         curve = CALIBRATIONS.create(calibration).fit(
             scores, labels.words, labels.fake, labels.weights / labels.weights.mean()

@@ -11,5 +11,6 @@ ESTIMATORS: Registry[Estimator] = Registry(
         "knn": "knn.Knn",
         "logistic": "logistic.Logistic",
         "svm": "svm.Svm",
+        "svms-by-sort": "sorts.SvmsBySort",
     },
 )

@@ -23,6 +23,10 @@ class Estimator(Component):
         """Learn from one row of features for each article. The weights have a mean of one."""
         raise NotImplementedError
 
+    def fit_sorts(self, features: Floats, sorts: NDArray[np.intp], weights: Floats) -> Self:
+        """As `fit`, where 0 is real and each other number is a sort of fake. Most classifiers pool the sorts."""
+        return self.fit(features, sorts > 0, weights)
+
     def score(self, features: Floats) -> Floats:
         """A score for each row: above zero leans to fake."""
         raise NotImplementedError

@@ -2,11 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-
-from loky import ProcessPoolExecutor
+from multiprocessing import get_context
 
 from copydesk.cpus import available_cpus
 from copydesk.files.example import KIND_OF_LABEL, Example
@@ -55,7 +54,11 @@ def build_corpus(examples: Iterable[Example], recipe: Recipe, *, kind: str = "fa
         for name in names
     ]
     announce(f"Cleaning {len(stories):,} articles")
-    with ProcessPoolExecutor(available_cpus()) if len(stories) > _MANY else ThreadPoolExecutor(1) as workers:
+    with (
+        ProcessPoolExecutor(available_cpus(), get_context("spawn"))
+        if len(stories) > _MANY
+        else ThreadPoolExecutor(1) as workers
+    ):
         # The largest first, so that the workers finish together.
         cleaned = list(workers.map(partial(_clean, recipe=recipe), files[::-1]))[::-1]
     for name, (rows, tally) in zip(names, cleaned, strict=True):

@@ -151,7 +151,7 @@ def _windows(
     for number, row in enumerate(batch):
         words, marks = lessons.tokens[row]
         starts = lessons.samples[row].article.sentences
-        first = starts[random.integers(max(starts.searchsorted(len(words) - _WINDOW * 3 // 4), 1))]
+        first = starts[random.integers(starts.searchsorted(len(words) - _WINDOW * 3 // 4) or 1)]
         words, marks = words[first : first + _WINDOW], marks[first : first + _WINDOW]
         if number == 0 or random.random() < 0.5:
             yield gap
