@@ -37,8 +37,7 @@ accuracy: .venv/base
 	$(BIN)/python benchmarks/accuracy.py $(CORPUS) --output build/accuracy
 
 bench: .venv/test .venv-train/ready
-	$(BIN)/python benchmarks/speed.py $(wildcard $(CORPUS)/train) --peer-python $(TRAIN_BIN)/python
-	$(BIN)/python benchmarks/bulk.py
+	$(BIN)/python benchmarks/speed.py $(wildcard $(CORPUS)/test) --peer-python $(TRAIN_BIN)/python
 
 proof: .venv/dev
 	$(BIN)/python benchmarks/load.py

@@ -4,14 +4,17 @@ import http.client
 import json
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import psutil
+from replica import workers_of
 from sample_files import write_jsonl
 
 BATCH = 100
@@ -74,13 +77,52 @@ def http_batch(port: int, texts: Sequence[str], **options: Any) -> Timing:
     return Timing(len(texts), time.perf_counter() - start, calls)
 
 
-def command_line(folder: Path, texts: Sequence[str], workers: int, **options: Sequence[str]) -> Timing:
-    """`copydesk classify` on a JSON Lines file, from its start to its exit."""
-    write_jsonl(folder / "articles.jsonl", texts)
-    flags = [f"--workers={workers}", *(f"--{name}={','.join(values)}" for name, values in options.items())]
-    return Timing(
-        len(texts), python_seconds("-m", "copydesk", "classify", folder / "articles.jsonl", "-q", *flags)
-    )
+@dataclass
+class CommandRun:
+    """`cpu_seconds` and `peak_bytes` are the command's own, without its workers."""
+
+    seconds: float = 0
+    cpu_seconds: float = 0
+    peak_bytes: int = 0
+    worker_peak_bytes: int = 0
+
+
+def command_line(folder: Path, texts: Sequence[str], *flags: str, command: str = "classify") -> CommandRun:
+    """A command on a JSON Lines file, from its start to its exit. It is watched five times a second."""
+    run = CommandRun()
+    with tempfile.TemporaryDirectory(dir=folder) as scratch:
+        write_jsonl(source := Path(scratch, "articles.jsonl"), texts)
+        output = Path(scratch, "verdicts.jsonl" if command == "classify" else "kept")
+        start = time.perf_counter()
+        process = psutil.Popen(
+            [sys.executable, "-m", "copydesk", command, source, "--output", output, "--quiet", *flags]
+        )
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                run.cpu_seconds = sum(process.cpu_times()[:2])
+                run.peak_bytes = max(run.peak_bytes, process.memory_info().rss)
+                for worker in workers_of(process.pid):
+                    run.worker_peak_bytes = max(run.worker_peak_bytes, worker.memory_info().rss)
+                process.wait(timeout=0.2)
+        run.seconds = time.perf_counter() - start
+    if process.returncode:
+        sys.exit(f"copydesk {command} exited with {process.returncode}, so the figure would be wrong.")
+    return run
+
+
+@contextmanager
+def dask_cluster(workers: int) -> Iterator[str]:
+    """The address of a cluster on loopback, set up as docs/bulk.md advises."""
+    import dask
+    from distributed import LocalCluster
+
+    with (
+        dask.config.set({"distributed.worker.profile.enabled": False}),
+        LocalCluster(
+            n_workers=workers, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+        ) as cluster,
+    ):
+        yield cluster.scheduler_address
 
 
 def python_seconds(*arguments: str | Path) -> float:

@@ -16,21 +16,24 @@ from copydesk.text.language import identify
 from copydesk.training.evaluation.selection import count_words, first_words
 
 FULL_LENGTH = 300
-# Every fourth article is fake, so any run of them keeps the mix.
-FAKE_EVERY = 4
+# Every fourth article is machine-written, so any run of them keeps the mix.
+GENERATED_EVERY = 4
 MADE_UP_WORDS = 700
 
 
 @dataclass(frozen=True)
 class Supply:
     real: list[str]
-    fake: list[str]
+    generated: list[str]
     spanish: list[str]
     described: str
 
     def news(self, number: int, *, cut_to: int | None = None) -> list[str]:
-        """English news, a quarter of it fake: whole, or of exactly `cut_to` words."""
-        pools = (self.fake if place % FAKE_EVERY == FAKE_EVERY - 1 else self.real for place in range(number))
+        """English news, a quarter of it machine-written: whole, or of exactly `cut_to` words."""
+        pools = (
+            self.generated if place % GENERATED_EVERY == GENERATED_EVERY - 1 else self.real
+            for place in range(number)
+        )
         texts = [_deal(pool, cut_to or 0) for pool in pools]
         return [first_words(text, cut_to) for text in texts] if cut_to else texts
 
@@ -42,31 +45,34 @@ class Supply:
         parts: list[str] = []
         left = words
         while left > 0:
-            parts += self.news(FAKE_EVERY)
-            left -= sum(map(count_words, parts[-FAKE_EVERY:]))
+            parts += self.news(GENERATED_EVERY)
+            left -= sum(map(count_words, parts[-GENERATED_EVERY:]))
         return first_words("\n\n".join(parts), words)
 
 
 def from_files(paths: Sequence[Path]) -> Supply:
-    pools: dict[str, list[str]] = {"real": [], "fake": [], "es": []}
+    pools: dict[str, list[str]] = {"real": [], "generated": [], "es": []}
     openings = set()
     for example in read_labelled(paths):
-        is_news = (example.fields.get("domain") or "news") == "news" and example.label != "mixed"
+        is_news = (example.fields.get("domain") or "news") == "news" and (
+            example.is_real or example.label == "generated"
+        )
         # Sets overlap, and some hold one story at several lengths.
         opening = example.text[:200]
         if not is_news or opening in openings or count_words(example.text) < FULL_LENGTH:
             continue
         openings.add(opening)
         if example.language in (None, "en"):
-            pools["fake" if example.is_fake else "real"].append(example.text)
+            pools["real" if example.is_real else "generated"].append(example.text)
         elif example.language == "es":
             pools["es"].append(example.text)
     for pool in pools.values():
         random.Random(0).shuffle(pool)
     described = (
-        f"Articles: news of {FULL_LENGTH} words or more from {', '.join(path.name for path in paths)}."
+        f"Articles: whole news stories of {FULL_LENGTH} words or more, a quarter of them machine-written, "
+        f"from {', '.join(path.name for path in paths)}."
     )
-    return Supply(pools["real"], pools["fake"], pools["es"], described)
+    return Supply(pools["real"], pools["generated"], pools["es"], described)
 
 
 def from_samples(number: int) -> Supply:
@@ -75,8 +81,8 @@ def from_samples(number: int) -> Supply:
         "shuffled. That is not news: the figures are only a rough guide."
     )
     english = list(islice(_shuffled("en"), number))
-    fakes = number // FAKE_EVERY
-    return Supply(english[fakes:], english[:fakes], list(islice(_shuffled("es"), fakes)), described)
+    quarter = number // GENERATED_EVERY
+    return Supply(english[quarter:], english[:quarter], list(islice(_shuffled("es"), quarter)), described)
 
 
 def as_web_page(text: str) -> str:

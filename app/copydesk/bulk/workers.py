@@ -1,12 +1,14 @@
 """Where batches are scored: in this process, on a pool of its children, or on a Dask cluster."""
 
+import ctypes
 import logging
+import platform
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import CancelledError, Future, wait
 from contextlib import contextmanager
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from itertools import chain, islice
 from typing import Any, NamedTuple, TypeVar
 
@@ -134,7 +136,7 @@ def _cluster(address: str) -> Iterator[Workers]:
         try:
             if not threads(0):
                 logging.getLogger(__name__).warning("The cluster has no workers yet. Waiting for one.")
-            submit = partial(client.get_executor(pure=False).submit, attempt)
+            submit = partial(client.get_executor(pure=False).submit, _on_dask_worker)
             yield Workers(submit, lambda: _AHEAD * (threads(int(time.monotonic())) or 1))
         except KilledWorker:
             raise _interrupted("Several Dask workers died on one batch: see their logs.") from None
@@ -142,3 +144,17 @@ def _cluster(address: str) -> Iterator[Workers]:
             if client.status == "running" and not isinstance(error, CancelledError | OSError):
                 raise
             raise _interrupted(f"The connection to the Dask scheduler at {address} was lost.") from None
+
+
+def _on_dask_worker(work: Callable[[Batch], Value], batch: Batch) -> Value | CopydeskError:
+    _keep_freed_memory()
+    return attempt(work, batch)
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Dask has glibc hand back freed memory at once, so every article's arrays would be paged in anew."""
+    if platform.libc_ver()[0] == "glibc":
+        # M_TRIM_THRESHOLD and M_MMAP_THRESHOLD, at the most that glibc would raise them to by itself.
+        for parameter, size in ((-1, 64 << 20), (-3, 32 << 20)):
+            ctypes.CDLL(None).mallopt(parameter, size)
