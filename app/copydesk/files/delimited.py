@@ -53,7 +53,9 @@ def read_delimited(stream: IO[bytes], column: Column) -> Iterator[RawRow]:
         is_spaced(opening[header.number - 1], reading.separator),
     )
     rows = split_rows(chain(opening[header.number - 1 :], lines), reading.separator, shape, header.number)
-    yield from name_cells(header, filled_rows(islice(rows, 1, None)), column, ragged_is_fault=True)
+    above = len(list(split_rows(opening[: header.number - 1], reading.separator)))
+    counted = (row._replace(sheet_row=place) for place, row in enumerate(rows, above + 1))
+    yield from name_cells(header, filled_rows(islice(counted, 1, None)), column, ragged_is_fault=True)
 
 
 def is_table(lines: Iterator[str], column: Column, *, named_only: bool = False) -> bool:

@@ -19,6 +19,7 @@ class GridRow(NamedTuple):
     number: int
     cells: Sequence[Any]
     fault: str | None = None
+    sheet_row: int | None = None
 
     @property
     def filled(self) -> list[str]:
@@ -101,7 +102,7 @@ def name_cells(
                         f"This row has {len(row.cells)} cells and the header has {len(names)}. "
                         "Put a text that holds the separator in double quotes."
                     )
-        yield RawRow(row.number, fields, fault)
+        yield RawRow(row.number, fields, fault, row.sheet_row)
     if row is None:
         # A lone row that names no text column may be no header, and must not vanish.
         column.find(header.filled)

@@ -33,7 +33,7 @@ class InputRow:
 
     `fields` holds all of a table row's columns, as JSON values, and is empty for a document.
     `source` is the file's name, and for a table `name:number`, where `number` is the line or row that an
-    editor shows.
+    editor shows. In CSV, whose cells can span lines, `sheet_row` is the row that a spreadsheet shows.
     """
 
     text: str | None
@@ -42,6 +42,7 @@ class InputRow:
     error: InputError | None = None
     number: int | None = None
     table: TableLayout | None = None
+    sheet_row: int | None = None
 
 
 class RawRow(NamedTuple):
@@ -50,6 +51,7 @@ class RawRow(NamedTuple):
     number: int
     fields: dict[str, Any]
     fault: str | None = None
+    sheet_row: int | None = None
 
 
 def json_safe(value: Any, depth: int = 0) -> Any:

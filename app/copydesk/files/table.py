@@ -60,10 +60,10 @@ def _rows(source: str, table: RawTable) -> Iterator[InputRow]:
     names = tuple(dict.fromkeys(name for fields in sample for name in fields))
     name = _text_name(names, sample, table.column)
     layout = TableLayout(source, table.sheet, names, name if names else None)
-    for number, fields, fault in chain(head, rest):
+    for number, fields, fault, sheet_row in chain(head, rest):
         text = by_folded_name(fields, name)
         if fault is None and isinstance(text, str) and not is_blank(text):
-            yield InputRow(text, fields, f"{source}:{number}", None, number, layout)
+            yield InputRow(text, fields, f"{source}:{number}", None, number, layout, sheet_row)
             continue
         if fault is not None:
             error = InputError("bad_row", fault)
@@ -72,7 +72,7 @@ def _rows(source: str, table: RawTable) -> Iterator[InputRow]:
         else:
             found = _JSON_NAMES.get(type(text), "a number")
             error = InputError("invalid_text", f"This row's {name!r} is {found}, which is not text.")
-        yield InputRow(None, fields, f"{source}:{number}", error, number, layout)
+        yield InputRow(None, fields, f"{source}:{number}", error, number, layout, sheet_row)
 
 
 def _text_name(names: tuple[str, ...], sample: list[dict[str, object]], column: Column) -> str:
