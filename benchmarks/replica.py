@@ -53,7 +53,7 @@ class Replica:
 
 
 @contextmanager
-def proxy_over(ports: Iterable[int]) -> Iterator[str]:
+def proxy_over(ports: Iterable[int], *, rules: str = "") -> Iterator[str]:
     """The URL of a running HAProxy. Fixed addresses stand in for those that Docker's DNS would give."""
     if not (haproxy := shutil.which("haproxy")):
         sys.exit("haproxy is not on PATH. On Debian: apt-get install haproxy")
@@ -61,7 +61,7 @@ def proxy_over(ports: Iterable[int]) -> Iterator[str]:
     servers = [f"    server replica{each} 127.0.0.1:{each}\n" for each in ports]
     with tempfile.TemporaryDirectory() as folder:
         addresses = Path(folder, "addresses.cfg")
-        addresses.write_text(f"listen copydesk\n    bind 127.0.0.1:{port}\n{''.join(servers)}")
+        addresses.write_text(f"listen copydesk\n    bind 127.0.0.1:{port}\n{rules}{''.join(servers)}")
         with subprocess.Popen([haproxy, "-q", "-f", PROXY_SETTINGS, "-f", addresses]) as process:
             try:
                 wait_until_ready(port, process)

@@ -28,7 +28,7 @@ def create_app(service: Service) -> FastAPI:
     handle_errors(app)
 
     key = settings.api_key
-    for router in (classify.router, status.router):
+    for router in (classify.router, status.router, page.list_routes):
         app.include_router(
             router,
             dependencies=[require_key(key.get_secret_value())] if key else None,

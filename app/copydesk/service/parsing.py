@@ -69,7 +69,7 @@ def read_query(model: type[Model], query: QueryParams) -> tuple[Model, Options]:
     fields: Fields = dict(query)
     if "checks" in fields:
         fields["checks"] = [kind.strip() for kinds in query.getlist("checks") for kind in kinds.split(",")]
-    parsed = _validate(model, fields, strict=False)
+    parsed = validate(model, fields, strict=False)
     return parsed, Options(**{name: getattr(parsed, name) for name in fields if name in OPTION_NAMES})
 
 
@@ -106,10 +106,10 @@ def _read_object(model: type[Model], fields: Any, defaults: Options) -> tuple[Mo
     if not isinstance(fields, dict):
         raise InputError("invalid_field", 'Expected a JSON object, such as {"text": "…"}.')
     own = {name: value for name in OPTION_NAMES if (value := fields.pop(name, None)) is not None}
-    return _validate(model, fields, strict=True), replace(defaults, **own) if own else defaults
+    return validate(model, fields, strict=True), replace(defaults, **own) if own else defaults
 
 
-def _validate(model: type[Model], fields: Fields, *, strict: bool) -> Model:
+def validate(model: type[Model], fields: Fields, *, strict: bool) -> Model:
     try:
         return model.model_validate(fields, strict=strict)
     except ValidationError as error:

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from copydesk.errors import CopydeskError, InputError
 from copydesk.files.read import InputRow, read_upload
+from copydesk.files.row import TableLayout
 from copydesk.files.write import render_csv, to_record
 from copydesk.model.options import Options
 from copydesk.model.verdict import Verdict
@@ -91,6 +92,12 @@ class Tasks:
 
     def split_file(self, body: Body, name: str, text_column: str | None) -> tuple[list[Slice], bytes]:
         """The rows in slices, and how each table was read, as JSON objects with commas between them."""
+        rows = self.read_file(body, name, text_column)
+        slices = cut(rows, [len(row.text or "") for row in rows], workers=self.workers)
+        return list(slices), _join(map(asdict, tables_of(rows)))
+
+    def read_file(self, body: Body, name: str, text_column: str | None) -> list[InputRow]:
+        """All the rows of a file that is within the limits."""
         rows, size = [], 0
         for row in islice(read_upload(name, body.data, text_column=text_column), self.max_batch + 1):
             rows.append(row)
@@ -106,22 +113,29 @@ class Tasks:
         # A row's source has its number after the name. Without one, the file as a whole is at fault.
         if len(rows) == 1 and rows[0].error and rows[0].source == name:
             raise rows[0].error
-        tables = _join(map(asdict, dict.fromkeys(row.table for row in rows if row.table)))
-        return list(cut(rows, [len(row.text or "") for row in rows], workers=self.workers)), tables
+        return rows
 
     def score_rows(self, packed: bytes, options: Options, for_csv: bool) -> Answers:
         rows, results = zip(*score_rows(self.bundle, pickle.loads(packed), options), strict=True)
         described = (
-            pickle.dumps(list(map(to_record, rows, results))) if for_csv else _join(map(_describe_row, rows))
+            pickle.dumps(list(map(to_record, rows, results))) if for_csv else _join(map(describe_row, rows))
         )
         return _answers([{}] * len(rows), results)._replace(rows=described)
 
     def write_csv(self, parts: list[bytes]) -> bytes:
-        # Excel reads UTF-8 only after a byte order mark.
-        return render_csv(record for part in parts for record in pickle.loads(part)).encode("utf-8-sig")
+        return csv_bytes(record for part in parts for record in pickle.loads(part))
 
 
-def _describe_row(row: InputRow) -> Fields:
+def csv_bytes(records: Iterable[Fields]) -> bytes:
+    # Excel reads UTF-8 only after a byte order mark.
+    return render_csv(records).encode("utf-8-sig", "replace")
+
+
+def tables_of(rows: Iterable[InputRow]) -> list[TableLayout]:
+    return list(dict.fromkeys(row.table for row in rows if row.table))
+
+
+def describe_row(row: InputRow) -> Fields:
     sheet = row.table and row.table.sheet
     return {
         "source": row.source,

@@ -15,9 +15,21 @@ export function button(label, onClick) {
   return node;
 }
 
-/** Shows a section and moves the focus to its heading, which a screen reader then reads out. */
+/** Moves the focus to a section's heading, which a screen reader then reads out. */
 export function reveal(section) {
-  section.hidden = false;
   section.querySelector("h2").focus({ preventScroll: true });
-  if (section.getBoundingClientRect().top > innerHeight * 0.6) section.scrollIntoView();
+  const { top } = section.getBoundingClientRect();
+  if (top < 0 || top > innerHeight * 0.6) section.scrollIntoView();
 }
+
+/** Keeps a value across a reload, in this tab alone. */
+export function remember(name, value) {
+  try {
+    sessionStorage.setItem(`copydesk-${name}`, JSON.stringify(value));
+  } catch {
+    // It is past the browser's quota, and an older value must not come back in its place.
+    sessionStorage.removeItem(`copydesk-${name}`);
+  }
+}
+
+export const recall = (name) => JSON.parse(sessionStorage.getItem(`copydesk-${name}`));

@@ -2,125 +2,126 @@
 
 import * as api from "./api.js";
 import { showArticle } from "./article.js";
-import { button, byId, element } from "./dom.js";
-import { chosenOptions, offerSettings } from "./settings.js";
+import { button, byId, recall, remember } from "./dom.js";
+import { download, readFile, rowsOf, scoreFiles } from "./files.js";
+import { currentView, pushView } from "./history.js";
+import { cancel, complain, run } from "./jobs.js";
+import { chosenOptions, offerSettings, typedSettings } from "./settings.js";
 import { showTable } from "./table.js";
+import { unusualSettings } from "./wording.js";
 
-const MEBIBYTE = 2 ** 20;
-let connecting = null;
-let running = new AbortController();
-let sampleTexts = new Set();
+// What is shown: an `article`, or else the list of `files`. `text` and `settings` are the form that it answers.
+let view = {};
+let samples = [];
 
-/** The server's description of itself, asked for again only if asking failed. */
-function connect() {
-  connecting ??= api.info().then(
-    (info) => {
-      offerSettings(info);
-      byId("bundle").textContent = `Model ${info.bundle}`;
-      return info;
-    },
-    (error) => {
-      connecting = null;
-      throw error;
-    },
-  );
-  return connecting;
+function open(next) {
+  pushView(next);
+  show(next);
 }
 
-/** Runs one job at a time. If it fails, the sections that it `replaces` go, lest they be read as its answer. */
-async function run(status, replaces, job) {
-  running.abort();
-  const { signal } = (running = new AbortController());
-  byId("problem").hidden = byId("column-form").hidden = true;
-  byId("status").textContent = status;
-  try {
-    const info = await connect();
-    await job(info, signal);
-  } catch (error) {
-    if (signal.aborted) return;
-    for (const id of replaces) byId(id).hidden = true;
-    byId("problem").hidden = false;
-    byId("problem-message").textContent = error.message;
-    byId("problem").scrollIntoView({ block: "nearest" });
-    if (!byId("column-form").hidden) byId("column").focus();
-  } finally {
-    if (!signal.aborted) byId("status").textContent = "";
-  }
+function show(next) {
+  cancel("row");
+  view = next ?? {};
+  if (!next) complain("That list was too large to keep through a reload. Open its files again.");
+  const { article, files, options } = view;
+  byId("result").hidden = !article;
+  byId("table").hidden = !files || Boolean(article);
+  byId("back").hidden = !view.isRow;
+  for (const note of document.querySelectorAll(".unusual")) note.textContent = unusualSettings(options ?? {});
+  markIfOutdated();
+  if (article) showArticle(article, options);
+  else if (files) showTable(view, { onOpen: openRow, onColumn: useColumn });
 }
 
-function refuse(message) {
-  run("", [], () => Promise.reject(new Error(message)));
+const textHasChanged = () => byId("text").value !== view.text;
+
+function markIfOutdated() {
+  const settingsHaveChanged = () => JSON.stringify(typedSettings()) !== JSON.stringify(view.settings);
+  byId("outdated").hidden = !(view.id && (textHasChanged() || settingsHaveChanged()));
+  if (byId("outdated").hidden) return;
+  byId("outdated-cause").textContent = textHasChanged()
+    ? "The result below is not for the text that is now in the box."
+    : "The settings have changed since the result below.";
+}
+
+/** Asks the server about itself, unless that is known, and then brings back what the tab had. */
+async function connect(job) {
+  if (api.server.bundle) return;
+  const info = await api.info(job);
+  // Another job may have asked meanwhile.
+  if (api.server.bundle) return;
+  Object.assign(api.server, info);
+  byId("bundle").textContent = `Model ${info.bundle}`;
+  offerSettings();
+  show(currentView());
+  addEventListener("popstate", () => {
+    byId("problem").hidden = true;
+    show(currentView());
+  });
+}
+
+/** Opens the view that `work` gives. If it fails, the last one goes, lest it be read as the answer. */
+async function check(kind, status, work) {
+  const last = view;
+  const failed = await run(kind, status, async (job) => {
+    await connect(job);
+    const [settings, options] = [typedSettings(), chosenOptions()];
+    const found = await work(job, options);
+    open({ id: Math.random(), text: byId("text").value, settings, options, ...found });
+  });
+  if (failed && view === last && view.id) open({});
+}
+
+async function explained(job, text, origin, options) {
+  return { text, origin, verdict: await api.explain(job, text, options) };
 }
 
 function checkText() {
   const text = byId("text").value;
-  if (!text.trim()) return refuse("Paste an article first, or open a file.");
-  run("Reading…", ["table", "result"], async (info, signal) => {
-    const verdict = await api.explain(text, chosenOptions(), signal);
-    byId("table").hidden = true;
-    const origin = sampleTexts.has(text) ? "Model-written sample" : "Your text";
-    showArticle(text, verdict, { origin, fewWords: info.few_words });
+  if (!text.trim()) return complain("Paste an article first, or open files.");
+  check("text", "Checking the article…", async (job, options) => {
+    const origin = samples.find((sample) => sample.text === text)?.credit ?? "Your text";
+    return { text, article: await explained(job, text, origin, options) };
   });
 }
 
-function checkFile(file, column) {
-  run(`Reading ${file.name}…`, ["table", "result"], async (info, signal) => {
-    const options = chosenOptions();
-    const query = { name: file.name, ...options, ...(column && { text_column: column }) };
-    const body = await contentsOf(file, info.limits.max_body_bytes);
-    const response = await api.classifyFile(body, query, signal).catch((error) => {
-      if (error.code === "no_text_column") {
-        askForColumn(file);
-        // The remedy that the service gives is for the command line.
-        error.message = error.message.replace(/ Name one with .*$/, "");
-      }
-      throw error;
-    });
-    const scored = await response.json();
-    const { results, rows } = scored;
-    const fewWords = info.few_words;
-    const explainRow = async (index, origin, signal) => {
-      if (results[index].error) throw new api.Problem(results[index].error.code, results[index].error.message);
-      const verdict = await api.explain(rows[index].text, { ...options, language: results[index].language }, signal);
-      showArticle(rows[index].text, verdict, { origin, fewWords });
-    };
-    byId("table").hidden = byId("result").hidden = true;
-    if (results.length === 1) return explainRow(0, file.name, signal);
-    const onOpen = (index) => run("Reading…", ["result"], (_, signal) => explainRow(index, `No. ${index + 1} in ${file.name}`, signal));
-    byId("download").onclick = () => run("Writing the CSV…", [], (_, signal) => download(body, query, signal));
-    showTable(scored, { name: file.name, fewWords, onOpen });
+function checkFiles(picked) {
+  check("files", "Reading…", async (job, options) => {
+    const files = [];
+    for (const file of picked) files.push(file.rows ? file : await readFile(job, file));
+    const [row, another] = rowsOf(files);
+    if (another || files[0].columns.length) return { files: await scoreFiles(job, files, options) };
+    if (row.text === null) throw new api.Refusal(row.result.error);
+    return { files, article: await explained(job, row.text, row.source, options) };
   });
 }
 
-/** A copy, so that the download matches the list even if the file is saved again meanwhile. */
-async function contentsOf(file, limit) {
-  if (file.size > limit) {
-    const [size, most] = [file.size, limit].map((bytes) => Number((bytes / MEBIBYTE).toPrecision(3)));
-    throw new api.Problem("too_large", `${file.name} has ${size} MiB and the limit is ${most} MiB. Split it.`);
-  }
-  return file.arrayBuffer().catch(() => {
-    throw new api.Problem("unreadable", `${file.name} could not be opened. If it is a folder, pick a file in it.`);
+function useColumn(file, column) {
+  const { files, settings, options } = view;
+  // With the list's own settings, which its other files were checked under.
+  check("column", "Reading…", async (job) => {
+    const [again] = await scoreFiles(job, [await readFile(job, file, column)], options);
+    return { settings, options, files: files.map((other) => (other === file ? again : other)) };
   });
 }
 
-function askForColumn(file) {
-  byId("column-form").hidden = false;
-  byId("column-form").onsubmit = (event) => {
-    event.preventDefault();
-    checkFile(file, byId("column").value.trim());
-  };
+function openRow({ text }, origin) {
+  run("row", "Opening the article…", async (job) => {
+    const article = await explained(job, text, origin, view.options);
+    // The files stay with the list, which is the entry before this one.
+    open({ ...view, files: undefined, isRow: true, article });
+  });
 }
 
-async function download(body, query, signal) {
-  const response = await api.classifyFile(body, { ...query, format: "csv" }, signal);
-  const href = URL.createObjectURL(await response.blob());
-  element("a", { href, download: `${query.name.replace(/\.[^.]*$/, "")}-copydesk.csv` }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+function checkAgain() {
+  if (textHasChanged()) return checkText();
+  if (!view.isRow) return view.files ? checkFiles(view.files) : checkText();
+  addEventListener("popstate", checkAgain, { once: true });
+  history.back();
 }
 
 async function offerSamples() {
-  const samples = await (await fetch("static/samples.json")).json();
-  sampleTexts = new Set(samples.map(({ text }) => text));
+  samples = await (await fetch("static/samples.json")).json();
   const trySample = ({ text }) => {
     // Not `value =`, which would wipe the undo history and with it the reader's own text.
     byId("text").focus({ preventScroll: true });
@@ -129,10 +130,10 @@ async function offerSamples() {
     byId("text").scrollTop = 0;
     checkText();
   };
-  const table = JSON.stringify(samples.map(({ name, text }) => ({ title: name, text })));
+  const table = samples.map(({ name, text }) => JSON.stringify({ title: name, text })).join("\n");
   byId("samples").append(
     ...samples.map((sample) => button(sample.name, () => trySample(sample))),
-    button("All, as a table", () => checkFile(new File([table], "model-written-samples.json"))),
+    button("All, as a list", () => checkFiles([new File([table], "samples.jsonl")])),
   );
 }
 
@@ -140,28 +141,31 @@ byId("form").addEventListener("submit", (event) => {
   event.preventDefault();
   checkText();
 });
+byId("form").addEventListener("input", markIfOutdated);
+byId("text").addEventListener("input", () => remember("text", byId("text").value));
 byId("text").addEventListener("keydown", (event) => {
   if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) checkText();
 });
 byId("open").addEventListener("click", () => byId("file").click());
 byId("file").addEventListener("change", ({ target }) => {
-  if (target.files.length) checkFile(target.files[0]);
+  if (target.files.length) checkFiles([...target.files]);
   // Or picking the same file again would do nothing.
   target.value = "";
 });
+byId("again").addEventListener("click", checkAgain);
+byId("download").addEventListener("click", () => run("csv", "Writing the CSV…", (job) => download(job, view.files)));
+byId("back").addEventListener("click", () => history.back());
 
 for (const type of ["dragover", "dragleave", "drop"]) {
   document.addEventListener(type, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
     document.body.classList.toggle("dropping", type === "dragover");
-    const { files } = event.dataTransfer;
-    if (type !== "drop" || !files.length) return;
-    if (files.length === 1) checkFile(files[0]);
-    else refuse("Drop one file at a time.");
+    if (type === "drop" && event.dataTransfer.files.length) checkFiles([...event.dataTransfer.files]);
   });
 }
 
+byId("text").value ||= recall("text") ?? "";
 offerSamples();
 // So that a key is asked for, and the settings filled in, before the first article.
-run("", [], () => {});
+run("connect", "Connecting…", connect);
