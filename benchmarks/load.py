@@ -133,6 +133,7 @@ def main() -> None:
     # Probes are timed in a process of their own, so that this busy one adds no delay to them.
     with ProcessPoolExecutor(1) as prober, Replica() as replica:
         prober.submit(int).result()
+        replica.wait_for_every_worker()
         passed = uvloop.run(run(replica, options, prober))
     sys.exit(0 if passed else "FAILED")
 

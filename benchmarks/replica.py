@@ -14,6 +14,7 @@ from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+import httpx
 import psutil
 
 from copydesk.files.read import read_rows
@@ -40,6 +41,13 @@ class Replica:
 
     def workers(self) -> list[psutil.Process]:
         return workers_of(self.process.pid)
+
+    def wait_for_every_worker(self) -> None:
+        """The service is ready as soon as one worker is."""
+        with httpx.Client(base_url=self.url, timeout=60, trust_env=False) as client:
+            wanted = f"copydesk_workers_ready {client.get('/info').json()['workers']}.0"
+            while wanted not in client.get("/metrics").text:
+                time.sleep(0.05)
 
     def start(self) -> None:
         command = [sys.executable, "-m", "copydesk", "serve"]

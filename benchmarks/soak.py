@@ -56,6 +56,7 @@ def main() -> None:
     peaks = []
     scored = 0
     with Replica() as replica, httpx.Client(base_url=replica.url, timeout=120, trust_env=False) as client:
+        replica.wait_for_every_worker()
         front = psutil.Process(replica.process.pid)
         workers = replica.workers()
         started = time.perf_counter()

@@ -84,6 +84,7 @@ class Bench:
         start = time.perf_counter()
         with Replica(workers=self.cores) as replica:
             self.starts.append(time.perf_counter() - start)
+            replica.wait_for_every_worker()
             http_batch(replica.port, self.warm_up)
             yield replica.port
             sizes = (worker.memory_info().rss for worker in replica.workers())

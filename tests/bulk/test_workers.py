@@ -1,6 +1,9 @@
 import os
 import socket
+import subprocess
+import sysconfig
 from itertools import count
+from pathlib import Path
 from types import SimpleNamespace
 
 import dask
@@ -67,3 +70,10 @@ def test_an_endless_input_is_read_only_a_little_ahead():
     assert next(results).tally.rows == 1
     results.close()
     assert next(numbers) < 20
+
+
+def test_no_process_imports_a_file_from_the_current_folder(articles, tmp_path):
+    (tmp_path / "random.py").write_text("open('imported', 'w').close()")
+    command = [Path(sysconfig.get_path("scripts"), "copydesk"), "classify", articles(1), "--workers", "2"]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    assert not (tmp_path / "imported").exists()

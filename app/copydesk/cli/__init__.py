@@ -1,5 +1,6 @@
 """The command line. A command imports what it needs when it runs, so that --help is quick."""
 
+import os
 import sys
 
 import typer
@@ -28,6 +29,8 @@ for command in (
 
 
 def main() -> None:
+    # Or a file in the current folder could stand in for a module in the processes that a command starts.
+    os.environ.setdefault("PYTHONSAFEPATH", "1")
     try:
         app()
     except CopydeskError as error:

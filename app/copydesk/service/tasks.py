@@ -17,16 +17,8 @@ from copydesk.model.options import Options
 from copydesk.model.verdict import Verdict
 from copydesk.scoring.rows import PinnedBundle, Result, score_rows, score_text
 from copydesk.scoring.slices import Slice, cut
-from copydesk.service.parsing import (
-    JSON,
-    Body,
-    Fields,
-    batch_too_large,
-    decode,
-    parse_json,
-    read_article,
-    read_batch,
-)
+from copydesk.service import parsing
+from copydesk.service.parsing import JSON, Body, Fields, decode, parse_json
 
 NICENESS = 5
 # ASCII output can carry the lone surrogate that a caller's id or title may have.
@@ -56,8 +48,9 @@ class Tasks:
 
     def warm_up(self) -> Fields:
         """Loads all that a request can need, so that a fault shows before the service is ready."""
-        for reader in ("documents", "html", "mail", "pdf", "warc", "word", "workbook"):
+        for reader in ("documents", "mail", "pdf", "warc", "word", "workbook"):
             importlib.import_module(f"copydesk.files.{reader}")
+        _extract(Body(b"<p>One page warms the extractor.</p>", "text/html", None))
         info = self.bundle.info()
         # When the cores are full, probes and refusals come before scoring.
         os.nice(NICENESS)
@@ -65,20 +58,19 @@ class Tasks:
 
     def score_article(self, body: Body, options: Options, echo: Fields) -> Answers:
         if body.media_type == JSON:
-            text, options, own_echo = read_article(parse_json(body, max_batch=self.max_batch), options)
+            text, options, own_echo = parsing.read_article(
+                parse_json(body, max_batch=self.max_batch), options
+            )
             echo |= own_echo
         elif body.media_type == "text/html":
-            from copydesk.files.html import extract_article
-
-            # With no charset in the header, the page's own <meta> decides.
-            text = extract_article(decode(body) if body.charset else body.data)
+            text = _extract(body)
             echo |= {"text": text} if options.explain else {}
         else:
             text = decode(body)
         return _answers([echo], [self.bundle.classifier().classify_with(text, options)])
 
     def split_batch(self, body: Body, options: Options) -> list[Slice]:
-        options, articles = read_batch(body, options, max_batch=self.max_batch)
+        options, articles = parsing.read_batch(body, options, max_batch=self.max_batch)
         self.bundle.classifier().check_options(options)
         lengths = [len(text) if isinstance(text, str) else 0 for text, _, _ in articles]
         return list(cut(articles, lengths, workers=self.workers))
@@ -109,7 +101,7 @@ class Tasks:
                     "Split it, use `copydesk classify`, or raise COPYDESK_MAX_BODY_BYTES.",
                 )
         if len(rows) > self.max_batch:
-            raise batch_too_large(f"This file has at least {len(rows):,} rows", self.max_batch)
+            raise parsing.batch_too_large(f"This file has at least {len(rows):,} rows", self.max_batch)
         # A row's source has its number after the name. Without one, the file as a whole is at fault.
         if len(rows) == 1 and rows[0].error and rows[0].source == name:
             raise rows[0].error
@@ -144,6 +136,13 @@ def describe_row(row: InputRow) -> Fields:
         "text": row.text,
         "fields": row.fields,
     }
+
+
+def _extract(body: Body) -> str:
+    from copydesk.files.html import extract_article
+
+    # With no charset in the header, the page's own <meta> decides.
+    return extract_article(decode(body) if body.charset else body.data)
 
 
 def _answers(echoes: Sequence[Fields], results: Sequence[Result]) -> Answers:
