@@ -14,6 +14,10 @@ SMALL_BYTES = 64 << 10
 LEAST_BULK_BYTES = 256 << 10
 
 
+def queue_full() -> CopydeskError:
+    return CopydeskError("queue_full", "The service has all the work it can hold. Try again shortly.")
+
+
 @dataclass(kw_only=True)
 class Admission:
     max_requests: int
@@ -47,7 +51,7 @@ class Ticket:
         else:
             full = queue.requests >= queue.max_requests
         if full:
-            raise CopydeskError("queue_full", "The service has all the work it can hold. Try again shortly.")
+            raise queue_full()
 
     def hold(self, size: int) -> None:
         """Take room for `size` bytes in all."""

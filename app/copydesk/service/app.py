@@ -5,7 +5,7 @@ from fastapi.middleware.cors import CORSMiddleware
 
 from copydesk.service import classify, openapi, page, status
 from copydesk.service.auth import require_key
-from copydesk.service.middleware import Linger, Observe
+from copydesk.service.middleware import Linger, Observe, shed
 from copydesk.service.responses import handle_errors
 from copydesk.service.state import Service
 
@@ -39,6 +39,7 @@ def create_app(service: Service) -> FastAPI:
     openapi.add_docs(app)
 
     # The last one added is the outermost.
+    app.add_middleware(shed, admission=service.admission)
     app.add_middleware(Observe)
     if settings.cors_origins:
         app.add_middleware(

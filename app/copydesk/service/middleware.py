@@ -5,6 +5,7 @@ import contextlib
 import re
 import secrets
 import time
+from types import SimpleNamespace
 from typing import Any
 
 from starlette.datastructures import Headers
@@ -12,6 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from copydesk.errors import CopydeskError
 from copydesk.scoring.failures import as_bug
+from copydesk.service.admission import Admission, queue_full
 from copydesk.service.logs import event, request_id
 from copydesk.service.metrics import REQUESTS, SECONDS
 from copydesk.service.responses import error_response
@@ -21,6 +23,7 @@ REQUEST_ID = re.compile(r"[\w.:=-]{1,128}", re.ASCII)
 # These are asked for every few seconds, and would drown the log.
 QUIET_ROUTES = ("/health", "/ready", "/metrics")
 LINGER_SECONDS = 5
+_SINGLE = ("POST", "/classify")
 
 
 class Observe:
@@ -66,6 +69,19 @@ class Observe:
                 ms = round(seconds * 1000, 1)
                 event("request", method=scope["method"], route=route, status=status, ms=ms, **notes)
             request_id.reset(token)
+
+
+def shed(app: ASGIApp, admission: Admission) -> ASGIApp:
+    """Refuses single articles while their queue is full, before the cost of routing. They come fastest."""
+
+    async def shedding(scope: Scope, receive: Receive, send: Send) -> None:
+        if admission.requests >= admission.max_requests and (scope["method"], scope["path"]) == _SINGLE:
+            scope["route"], scope["state"]["notes"]["error"] = SimpleNamespace(path="/classify"), "queue_full"
+            await error_response(queue_full())(scope, receive, send)
+        else:
+            await app(scope, receive, send)
+
+    return shedding
 
 
 class Linger:
