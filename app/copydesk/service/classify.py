@@ -71,7 +71,8 @@ async def classify_file(request: Request) -> Response:
         rows = [part.rows for part in parts]
         if for_csv:
             write = _task(sum(map(len, rows)) // PARSING_DISCOUNT, tasks.write_csv, rows)
-            return Response(*await service.run(request, [write]), media_type="text/csv")
+            (table,) = await service.run(request, [write])
+            return Response(table, media_type="text/csv")
     results = b",".join(part.results for part in parts)
     answer = b'{"results":[%b],"rows":[%b],"tables":[%b]}' % (results, b",".join(rows), tables)
     return Response(answer, media_type=JSON)
