@@ -33,8 +33,11 @@ train: export OPENBLAS_NUM_THREADS = 1
 train: .venv-train/ready
 	$(TRAIN_BIN)/copydesk train news --data $(CORPUS)/train $(CORPUS)/cmu $(CORPUS)/fakedes --output models --work build/stages
 
+accuracy: SPLICED = $(patsubst %,$(CORPUS)/test/%.jsonl.xz,real_news mirrors_test hart_news xsum)
 accuracy: .venv/base
 	$(BIN)/python benchmarks/accuracy.py $(CORPUS) --output build/accuracy
+	$(BIN)/python benchmarks/robustness.py $(SPLICED)
+	$(BIN)/python benchmarks/passages.py $(SPLICED)
 
 bench: .venv/test .venv-train/ready
 	$(BIN)/python benchmarks/speed.py $(wildcard $(CORPUS)/test) --peer-python $(TRAIN_BIN)/python

@@ -12,10 +12,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
+import made_sets
 
-from copydesk.files.labelled import read_labelled
-from copydesk.training.data.salad import ORDERS, Sampler, log_uniform
 from copydesk.training.recipe import load_recipe
 
 COLUMNS = {
@@ -47,6 +45,13 @@ def runs() -> list[Run]:
         Run("real_news", "test/real_news", with_peer=True),
         Run("local_news", "train/local_news", f"--where group={left_out}", with_peer=True),
         Run("learners", "test/learners", with_peer=True),
+        Run("recent_uk", "test/recent_uk"),
+        Run("mirrors_en", "test/mirrors_test", "--where language=en", with_peer=True),
+        Run("mirrors_es", "test/mirrors_test", "--where language=es"),
+        Run("daily_brief", "test/daily_brief", with_peer=True),
+        Run("sites", "test/sites_test", by="language"),
+        Run("gasteiz", "test/gasteiz"),
+        Run("evobench_xsum", "test/evobench_xsum"),
         Run("real_news_es", "test/real_news_es"),
         Run("polished", "train/imbd train/l2r train/mixset", "--where mode=polish --sample 300"),
         Run("xsum", "test/xsum", by="generator", with_peer=True),
@@ -61,43 +66,32 @@ def runs() -> list[Run]:
             by="confidence",
         ),
         Run("cmu", "cmu/developmentSet.dat", "--checks ngram --prior 0.5"),
-        Run("salad_en", "salad/real_news", by="generator"),
-        Run("salad_es", "salad/real_news_es", by="generator"),
+        Run("salad_en", "salad/real_news", by="mode"),
+        Run("salad_es", "salad/real_news_es", by="mode"),
+        Run("scrambled", "scrambled/real_news", by="mode"),
+        Run("roundups", "roundups/real_news", by="mode"),
         Run("fakedes", "fakedes/test.xlsx"),
         Run("fakedes_even", "fakedes/test.xlsx", "--checks fabricated --prior 0.5"),
         Run("horne", "test/horne_random", by="label"),
+        Run("horne_rare", "test/horne_random", "--prior 0.05", by="label"),
+        Run("rubin_satire", "test/rubin_satire"),
         Run("horne_200_even", "test/horne_random", "--checks fabricated --prior 0.5 --max-words 200"),
     ]
 
 
-def write_salad(source: Path, target: Path) -> None:
-    """Salad of 100 to 3,000 words, of each order, from a model of one whole file."""
-    tokens = [token for example in read_labelled([source]) for token in example.text.split()]
-    random = np.random.default_rng(1)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with target.open("w") as file:
-        for order in ORDERS:
-            sampler = Sampler(tokens, order)
-            for length in log_uniform((100, 3000), 200, random):
-                row = {
-                    "text": sampler.sample(length, random)[0],
-                    "label": "ngram",
-                    "generator": f"order {order}",
-                }
-                file.write(json.dumps(row) + "\n")
-
-
 def locate(name: str, corpus: Path, output: Path) -> Path:
-    if name.startswith("salad/"):
-        write_salad(corpus / "test" / f"{Path(name).name}.jsonl.xz", output / f"{name}.jsonl")
-        return output / f"{name}.jsonl"
+    folder, _, file = name.partition("/")
+    if folder in made_sets.MAKERS:
+        return made_sets.write(
+            folder, corpus / "test" / f"{file}.jsonl.xz", output / "sets" / f"{name}.jsonl"
+        )
     return corpus / (name if "." in name else f"{name}.jsonl.xz")
 
 
 def evaluate(command: list[str], paths: list[Path], options: list[str], folder: Path) -> dict[str, Any]:
-    if not (folder / "metrics.json").exists():
-        arguments = [*command, "evaluate", *map(str, paths), *options, "--output", str(folder)]
-        subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
+    """The figures of a new run, whatever an earlier one left in `folder`."""
+    arguments = [*command, "evaluate", *map(str, paths), *options, "--output", str(folder)]
+    subprocess.run(arguments, check=True, stdout=subprocess.DEVNULL)
     return json.loads((folder / "metrics.json").read_text())
 
 
@@ -114,7 +108,8 @@ def table_rows(name: str, metrics: dict[str, Any], by: str) -> Iterator[str]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
-    parser.add_argument("--output", type=Path, required=True, help="reports already there are kept")
+    parser.add_argument("--output", type=Path, required=True)
+    parser.add_argument("--only", nargs="+", metavar="RUN", help="the runs to make, by name")
     parser.add_argument("--peer-python", help="an interpreter with the train extra, to score the peer too")
     parser.add_argument("--peer-runtime", default="torch")
     arguments = parser.parse_args()
@@ -123,7 +118,7 @@ def main() -> None:
 
     print(f"| Run | Real | Fake | {' | '.join(title for title, _ in COLUMNS.values())} |")
     print("|---|" + "--:|" * (2 + len(COLUMNS)))
-    for run in runs():
+    for run in (run for run in runs() if not arguments.only or run.name in arguments.only):
         paths = [locate(name, arguments.corpus, arguments.output) for name in run.files.split()]
         jobs = {run.name: (ours, run.options.split())}
         if run.with_peer and arguments.peer_python:

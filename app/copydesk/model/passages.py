@@ -38,24 +38,27 @@ def weigh_in_parts(detector: Detector, measured: Measurements) -> Weighed:
     article, whole = measured.article, detector.evidence(measured)
     trace = detector.trace(measured)
     stretches = suspect_stretches(article, trace.scores) if trace else []
-    if not stretches:
+    others = article.word_count - sum(article.part(*stretch).word_count for stretch in stretches)
+    if others < max(_FEWEST_WORDS, (1 - _NEARLY_ALL) * article.word_count):
         return Weighed(whole, measured)
-    suspect = measured.of(stretches)
-    share = suspect.article.word_count / article.word_count
-    if share >= _NEARLY_ALL or article.word_count - suspect.article.word_count < _FEWEST_WORDS:
+    parts = {stretch: measured.of([stretch]) for stretch in stretches}
+    suspects = {stretch: found for stretch, part in parts.items() if (found := detector.evidence(part)) > 0}
+    if not suspects:
         return Weighed(whole, measured)
 
-    joined = detector.evidence(suspect)
-    each = [joined] if len(stretches) == 1 else [detector.evidence(measured.of([one])) for one in stretches]
     evidence, decided = whole, measured
-    if share >= GENERATED_SHARE and joined - _PICKING_COST > whole:
-        evidence, decided = joined - _PICKING_COST, suspect
-    rest = (
-        detector.evidence(measured.of(between(stretches, len(article.keys)))) if evidence > 0 else -math.inf
+    is_enough = (
+        sum(parts[stretch].article.word_count for stretch in suspects) >= GENERATED_SHARE * article.word_count
     )
-    if share < GENERATED_SHARE and evidence > 0:
-        evidence = min(evidence, rest + _SHORT_PART_WORTH)
-    return Weighed(evidence, decided, dict(zip(stretches, each, strict=True)), rest < _HUMAN_REST)
+    if is_enough:
+        suspect = measured.of(list(suspects)) if len(suspects) > 1 else parts[next(iter(suspects))]
+        if (joined := detector.evidence(suspect) - _PICKING_COST) > whole:
+            evidence, decided = joined, suspect
+    if evidence <= 0:
+        return Weighed(evidence, decided, suspects, has_human_rest=True)
+    rest = detector.evidence(measured.of(between(list(suspects), len(article.keys))))
+    evidence = evidence if is_enough else min(evidence, rest + _SHORT_PART_WORTH)
+    return Weighed(evidence, decided, suspects, has_human_rest=rest < _HUMAN_REST)
 
 
 def find_passages(
