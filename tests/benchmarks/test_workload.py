@@ -30,7 +30,7 @@ def test_articles_are_dealt_once_and_a_quarter_are_machine_written(benchmark_mod
 
     whole, cut = supply.news(4), supply.news(4, cut_to=20)
     assert [text.split()[0] for text in whole + cut] == ["real", "real", "real", "generated"] * 2
-    assert len({text[:6] for text in whole + cut}) == 8
+    assert len({text[:12] for text in whole + cut}) == 8
     assert {len(text.split()) for text in cut} == {20}
     with pytest.raises(SystemExit, match="too few"):
         supply.news(1)

@@ -36,6 +36,7 @@ def test_no_error_quotes_an_article(client):
         client.post("/classify/batch", json={"articles": text}),
         client.post("/classify/batch", json={"articles": [text]}),
         client.post("/classify/file?name=a.pdf", content=f"%PDF-1.7\n{text}"),
+        client.post("/classify/file?name=a.json", content=f'[{{"text": {text}}}]'),
     ]
     for response in responses:
         assert '"error"' in response.text and "Quill" not in response.text
