@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from copydesk.cli import options as shared
-from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
+from copydesk.cli.labelled import LabelColumn, Labels
+from copydesk.cli.options import TextColumn
 from copydesk.model.options import DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:

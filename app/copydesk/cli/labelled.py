@@ -16,7 +16,6 @@ def _mapping(pairs: str) -> dict[str, str]:
         raise BadParameter(error.message) from None
 
 
-TextColumn = Annotated[str | None, Option(help="The column of articles.", metavar="NAME")]
 LabelColumn = Annotated[str | None, Option(help="The column of labels.", metavar="NAME")]
 Labels = Annotated[
     Any,

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
+from copydesk.cli.labelled import LabelColumn, Labels
+from copydesk.cli.options import TextColumn
 
 
 def learn(

@@ -6,7 +6,8 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from copydesk.cli.labelled import Labels, TextColumn
+from copydesk.cli.labelled import Labels
+from copydesk.cli.options import TextColumn
 from copydesk.errors import InputError
 
 

@@ -7,7 +7,8 @@ from typing import Annotated
 
 import typer
 
-from copydesk.cli.labelled import LabelColumn, Labels, TextColumn
+from copydesk.cli.labelled import LabelColumn, Labels
+from copydesk.cli.options import TextColumn
 from copydesk.model.options import KINDS
 
 Kind = StrEnum("Kind", KINDS)  # type: ignore[misc]

@@ -40,8 +40,7 @@ class Lexical(Family):
     in `apart`. With `scaled`, each head is put on the scale of real news before the highest is taken.
     `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without `punctuation`, the
     only marks read are those that end sentences: the rest can tell of a scraper and not a writer. With `cased`, a
-    capital inside a sentence marks a name, and without `masked` names are read like any word. It learns from the
-    files in `sources`, or from all.
+    capital inside a sentence marks a name.
     """
 
     group: ClassVar[str] = "wording"
@@ -55,9 +54,7 @@ class Lexical(Family):
     vocabulary: int = 30_000
     bits: int = 18
     cost: float = 0.5
-    masked: bool = True
     cased: bool = True
-    sources: list[str] = field(default_factory=list)
     heads: bool = False
     scaled: bool = False
     apart: list[str] = field(default_factory=list)
@@ -131,9 +128,7 @@ class Lexical(Family):
     def _runs(self, article: Article) -> Iterator[tuple[Keys, Positions]]:
         """For each sort and order of n-gram: their keys, and the tokens at their middles."""
         sorts = article.flags & (WORD | STOP | NUMBER)
-        masked = (
-            masked_tokens(article, among(article.keys, self.state["common"]), cased=self.cased) & self.masked
-        )
+        masked = masked_tokens(article, among(article.keys, self.state["common"]), cased=self.cased)
         # A name of three words is one mask, like a name of one.
         kept = ~masked
         kept[0] = True
@@ -181,10 +176,9 @@ class Lexical(Family):
         head = np.array([sample.head for sample in samples])
         weight = np.array([sample.weight for sample in samples])
         members = [~np.isin(head, self.apart), *(head == name for name in self.state["heads"])]
-        used = used & np.array([not self.sources or sample.source in self.sources for sample in samples])
         # An SVM pulls the real pieces that it learns from up to its margin, so others must give its scale.
         for_scale = scale_rows(samples, used) if self.scaled else []
-        used[for_scale] = False
+        used = used & ~np.isin(np.arange(len(samples)), for_scale)
         weights, bias = np.zeros((len(members), matrix.shape[1])), np.full(len(members), -1.0)
         real = np.flatnonzero(used & ~fake)
         for index, member in enumerate(members):
