@@ -19,18 +19,23 @@ NEAREST, FARTHEST = 5, 15
 _PMI = np.array([0, -1.5, -1, -0.6, -0.3, 0.2, 0.4, 0.7, 1, 1.4, 1.8, 2.3, 2.9, 3.6, 4.4, 5.4])
 # Added to the seen and the expected count of a pair, so that one chance meeting is not a strong link.
 _SMOOTHING = 0.5
+_PLACES = ("nearby in one sentence", "far apart in one sentence", "across the end of a sentence")
+_FAR_STEP, _PRIOR_PAIRS = 4, 10
 
 
 @dataclass(kw_only=True, eq=False)
 class Triggers(Family):
     """The mean PMI of non-function words, at each distance or over all of them.
 
-    Words occur together when they share an article or, with `span`, a block of that many tokens.
+    Words occur together when they share an article or, with `span`, a block of that many tokens. With `by_sentence`,
+    pairs inside one sentence are also measured apart from the rest: a roundup drifts only between its sentences.
     """
 
     group: ClassVar[str] = "keeping to a topic"
+    reading_settings: ClassVar[tuple[str, ...]] = ("by_sentence",)
 
     by_distance: bool = True
+    by_sentence: bool = False
     span: int | None = None
     vocabulary: int = 16_000
     slots: int = 1_500_000
@@ -39,7 +44,8 @@ class Triggers(Family):
     def names(self) -> Sequence[str]:
         if not self.by_distance:
             return (f"how related words {NEAREST} to {FARTHEST} apart are",)
-        return [f"how related words {distance} apart are" for distance in range(NEAREST, FARTHEST + 1)]
+        names = [f"how related words {distance} apart are" for distance in range(NEAREST, FARTHEST + 1)]
+        return [*names, *(f"how related words are {where}" for where in _PLACES if self.by_sentence)]
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
         from scipy.sparse import triu
@@ -69,7 +75,14 @@ class Triggers(Family):
         if not self.by_distance:
             return np.array([mean(weights)])
         edges = np.bincount(steps, minlength=len(partners))
-        return np.bincount(steps, weights, len(partners)) / np.where(edges, edges, np.nan)
+        means = np.bincount(steps, weights, len(partners)) / np.where(edges, edges, np.nan)
+        if not self.by_sentence:
+            return means
+        sentence = article.sentence_of_word
+        places = np.where(sentence[nodes[firsts]] == sentence[partners[steps, firsts]], steps >= _FAR_STEP, 2)
+        # Few pairs say little, so each mean is drawn towards independence.
+        totals, counts = np.bincount(places, weights, len(_PLACES)), np.bincount(places, minlength=len(_PLACES))
+        return np.append(means, totals / (counts + _PRIOR_PAIRS))
 
     def _weights(self, first: Keys, second: Keys) -> Floats:
         return _PMI[table.look_up(self.state["pmi"], _pair_keys(first, second))]

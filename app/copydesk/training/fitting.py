@@ -132,8 +132,7 @@ def fit_detector(
         choice.scorer.real = _real_squares(features, samples)
         detector.first[size], evidence[rows] = choice.scorer, choice.evidence[rows[used]]
     if plan.second:
-        reserved = [index for index, sample in enumerate(samples) if sample.reserved]
-        samples, evidence = pieces.weigh([samples[index] for index in reserved]), evidence[reserved]
+        samples, evidence = pieces.reserved(), evidence[[sample.reserved for sample in samples]]
         doubted = plan.limits.in_doubt(evidence)
         if unsure := list(compress(samples, doubted)):
             costly = [measure(families[name], unsure, stages) for name in plan.second.families]

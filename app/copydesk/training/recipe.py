@@ -68,6 +68,7 @@ class Sampling(_Table):
     lengths: tuple[int, int] = (30, 1000)
     whole: Share = 0.4
     domains: dict[str, Weight] = {}
+    emphasis: dict[str, Weight] = {}
     heads: dict[str, Weight] = {}
     also_real: list[str] = []
     salad: int = Field(default=0, ge=0)

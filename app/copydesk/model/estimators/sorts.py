@@ -1,4 +1,4 @@
-"""One linear SVM for each sort of fake, joined by Bayes' rule. Models differ more than one plane can part."""
+"""One SVM for each sort of fake, joined by Bayes' rule. The sorts differ more than one boundary can allow for."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,42 +7,47 @@ import numpy as np
 from numpy.typing import NDArray
 
 from copydesk.features.component import Floats
-from copydesk.model.estimators.estimator import Estimator
+from copydesk.model.estimators.svm import Svm
 
 # A sort with fewer rows has only the SVM that all the sorts share.
 _FEWEST_ROWS = 30
 
 
 @dataclass(kw_only=True, eq=False)
-class SvmsBySort(Estimator):
-    """`cost` is each SVM's C. The share `common` of the prior goes to one SVM for all the sorts together."""
+class SvmsBySort(Svm):
+    """An SVM for all fakes, which has the share `common` of the prior, and a linear one of `sort_cost` for each sort.
 
-    cost: float = 0.01
+    A kernel's score fades far from its training rows. A plane's does not, so the most blatant fakes stay caught.
+    """
+
+    sort_cost: float = 0.01
     common: float = 0.2
 
     def fit(self, features: Floats, fake: NDArray[np.bool_], weights: Floats) -> Self:
         return self.fit_sorts(features, fake.astype(np.intp), weights)
 
     def fit_sorts(self, features: Floats, sorts: NDArray[np.intp], weights: Floats) -> Self:
-        from sklearn.linear_model import LogisticRegression
-        from sklearn.svm import LinearSVC
-
-        fake, planes = sorts > 0, []
-        members = [(fake, self.common)] + [
-            (sorts == sort, 1 - self.common)
-            for sort in np.unique(sorts[fake])
-            if (sorts == sort).sum() >= _FEWEST_ROWS
-        ]
-        for member, share in members:
-            rows = member | ~fake
-            svm = LinearSVC(C=self.cost, dual=False).fit(features[rows], fake[rows], weights[rows])
-            margins = svm.decision_function(features[rows])[:, None]
-            curve = LogisticRegression().fit(margins, fake[rows], weights[rows])
-            plane = np.append(svm.coef_[0], svm.intercept_) * curve.coef_[0]
-            plane[-1] += curve.intercept_[0] + np.log(share)
-            planes.append(plane)
-        self.state = {"weights": np.array(planes)[:, :-1].T, "bias": np.array(planes)[:, -1]}
+        fake, planes = sorts > 0, [np.zeros((0, features.shape[1] + 1))]
+        for sort in np.unique(sorts[fake]):
+            rows = (sorts == sort) | ~fake
+            if fake[rows].sum() >= _FEWEST_ROWS:
+                svm = Svm(cost=self.sort_cost).fit(features[rows], fake[rows], weights[rows])
+                _to_log_odds(svm, svm.score(features[rows]), fake[rows], weights[rows], 1 - self.common)
+                planes.append(np.append(svm.state["weights"], svm.state["bias"]))
+        super().fit(features, fake, weights)
+        _to_log_odds(self, super().score(features), fake, weights, self.common)
+        self.state["planes"] = np.vstack(planes).T
         return self
 
     def score(self, features: Floats) -> Floats:
-        return np.logaddexp.reduce(features @ self.state["weights"] + self.state["bias"], axis=1)
+        planes = self.state["planes"]
+        return np.logaddexp.reduce(np.column_stack((super().score(features), features @ planes[:-1] + planes[-1])), axis=1)
+
+
+def _to_log_odds(svm: Svm, margins: Floats, fake: NDArray[np.bool_], weights: Floats, share: float) -> None:
+    """Rescale the SVM so that its score is the log odds of its fakes, at that share of the prior."""
+    from sklearn.linear_model import LogisticRegression
+
+    curve = LogisticRegression().fit(margins[:, None], fake, weights)
+    slope, offset = curve.coef_[0, 0], curve.intercept_[0] + np.log(share)
+    svm.state |= {"weights": svm.state["weights"] * slope, "bias": svm.state["bias"] * slope + offset}

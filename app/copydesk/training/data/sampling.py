@@ -56,15 +56,22 @@ class Pieces:
     def for_svms(self) -> list[Sample]:
         """Pieces for the SVMs and their calibration. None is from the text behind the tables."""
         apart = [whole for whole, behind in zip(self._wholes, self._in_background, strict=True) if not behind]
-        return self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3]))
+        return self._emphasised(self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3])))
 
     def is_from_new_source(self, sample: Sample) -> bool:
         """Whether the families that are fitted once saw nothing of its file, or of its outlet."""
         return sample.reserved and self._recipe.source(sample.source).is_reserved_whole
 
-    def weigh(self, samples: Sequence[Sample]) -> list[Sample]:
-        """Any set of this pool's pieces, weighted as a whole."""
+    def reserved(self) -> list[Sample]:
+        """Those of `for_svms` that are reserved, weighted as a whole."""
+        return self._emphasised(self._weigh([sample for sample in self.for_svms if sample.reserved]))
+
+    def _weigh(self, samples: Sequence[Sample]) -> list[Sample]:
         return weigh(samples, self._shares) if self._plan.weighted and samples else even_classes(samples)
+
+    def _emphasised(self, samples: list[Sample]) -> list[Sample]:
+        """The families learn from every domain alike, but the evidence is to be right for the text that users bring."""
+        return [replace(s, weight=s.weight * self._plan.emphasis.get(s.domain, 1)) for s in samples]
 
     def _made(self, *, reserved: bool) -> list[Row]:
         """The rows that are made from real prose, on one side of the reserve."""
@@ -118,7 +125,7 @@ class Pieces:
         real = self._choose([whole for whole in rest if not whole.fake], count // 2, random)
         lengths = random.choice(reached, len(real))
         real = [self._piece(whole, length, random) for whole, length in zip(real, lengths, strict=True)]
-        return self.weigh([piece for piece in (*pieces, *fakes, *real) if piece.article.word_count])
+        return self._weigh([piece for piece in (*pieces, *fakes, *real) if piece.article.word_count])
 
     def _balanced(self, wholes: Sequence[Sample], start: int) -> Iterator[Sample]:
         for fake in (False, True):
