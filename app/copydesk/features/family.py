@@ -45,8 +45,8 @@ class Sample:
 class Trace(NamedTuple):
     """Where in an article a family's features come from.
 
-    `scores` has a row for each token and a column for each head. A stretch's mean is roughly its log odds of being
-    fake. Up to a constant, feature i is the mean of column `heads[i]`, times `scales[i]`.
+    `scores` has a row for each token and a column for each head, the common one first. A stretch's mean is roughly
+    its log odds of being fake. Up to a constant, feature i is the mean of column `heads[i]`, times `scales[i]`.
     """
 
     scores: Floats

@@ -103,7 +103,10 @@ class Reader(Family):
     def _trace(self, logits: Floats, nearest: dict[str, int], kind: str) -> Trace:
         heads = self._heads[kind]
         chosen = [*range(heads.stop - heads.start), nearest[kind]]
-        return Trace(logits[:, heads], chosen, 1 / self.state["spread"][heads][chosen])
+        # The sorts share the fakes' half of the prior between them. Here each stands alone, at even odds.
+        sorts = heads.stop - heads.start - 1
+        even = np.array([0, *[np.log(sorts)] * sorts], np.float32)
+        return Trace(logits[:, heads] + even, chosen, 1 / self.state["spread"][heads][chosen])
 
     @cached_property
     def _heads(self) -> dict[str, slice]:

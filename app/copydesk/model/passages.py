@@ -1,7 +1,7 @@
 """Weighs an article that may have two writers. The tokens' scores propose stretches, and the SVMs judge them."""
 
 import math
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from copydesk.model.detector import Detector
 from copydesk.model.measurements import Measurements
@@ -41,6 +41,8 @@ def weigh_in_parts(detector: Detector, measured: Measurements) -> Weighed:
     others = article.word_count - sum(article.part(*stretch).word_count for stretch in stretches)
     if others < max(_FEWEST_WORDS, (1 - _NEARLY_ALL) * article.word_count):
         return Weighed(whole, measured)
+    # Parts get no second opinion: most real articles have a stretch in doubt, and the encoder is slow.
+    detector = replace(detector, second={})
     parts = {stretch: measured.of([stretch]) for stretch in stretches}
     suspects = {stretch: found for stretch, part in parts.items() if (found := detector.evidence(part)) > 0}
     if not suspects:
@@ -77,7 +79,9 @@ def find_passages(
     """
     article, found = measured.article, dict[Stretch, Passage]()
     for stretch, evidence in weighed.suspects.items() if weighed.has_human_rest else ():
-        probability = 1 / (1 + math.exp(-evidence) / (odds if verdict is None else 1))
+        # A longer article has more chances of a false mark. One writer's stretches err together, hence the root.
+        chances = math.sqrt(len(article.keys) / (stretch[1] - stretch[0]))
+        probability = 1 / (1 + math.exp(-evidence) * (chances / odds if verdict is None else 1))
         if probability >= threshold:
             first, last = at_paragraphs(article, stretch)
             first = max(first, next(reversed(found), (0, 0))[1])

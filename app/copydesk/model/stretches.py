@@ -11,7 +11,7 @@ from copydesk.text.article import Article
 Stretch = tuple[int, int]
 
 # What a change of writer costs, in log odds summed over tokens. Less would follow every odd sentence.
-_SWITCH = 60.0
+_SWITCH = 150.0
 _FEWEST_WORDS = 40
 # A stretch that ends within so many tokens of a paragraph break is taken to end there.
 _PARAGRAPH_PULL = 30
@@ -19,7 +19,8 @@ _PARAGRAPH_PULL = 30
 
 def suspect_stretches(article: Article, scores: Floats) -> list[Stretch]:
     """The likeliest division under one head of `scores`: the head with the strongest run of sentences."""
-    sentences = np.add.reduceat(scores, article.sentences)
+    # The common head blurs where one writer ends, so it serves only where there is no other.
+    sentences = np.add.reduceat(scores[:, int(scores.shape[1] > 1) :], article.sentences)
     totals = np.cumsum(sentences, axis=0)
     gains = (totals - np.minimum(np.minimum.accumulate(totals), 0)).max(axis=0)
     if gains.max() <= 0:
