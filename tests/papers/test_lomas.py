@@ -79,7 +79,7 @@ def test_the_recipe_trains_on_the_train_workbook_alone(corpus, run, tmp_path):
 
 
 def test_a_missing_extra_gives_its_install_command(corpus, run, tmp_path, monkeypatch):
-    monkeypatch.setitem(sys.modules, "joblib", None)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(CopydeskError, match=r"pip install '\.\[papers\]'"):
         reproduce(run, corpus / "fakedes", tmp_path)
 

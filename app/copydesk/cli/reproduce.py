@@ -9,7 +9,6 @@ from typer import Argument, Option
 
 from copydesk.errors import InputError, missing_extra
 
-_EXTRA = ("joblib", "matplotlib")
 _TRIALS = 50
 
 
@@ -37,7 +36,7 @@ def reproduce(
     ] = None,
 ) -> None:
     """Repeat a paper's experiments, and write results.json and report.html."""
-    if not all(map(find_spec, _EXTRA)):
+    if not find_spec("matplotlib"):
         raise missing_extra("papers", "Repeating a paper")
     others = {"--trials": trials} if paper is Paper.DAVIS else {"--background": background, "--work": work}
     if stray := [name for name, value in others.items() if value]:

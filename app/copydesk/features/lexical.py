@@ -38,6 +38,7 @@ class Lexical(Family):
 
     With `heads`, each family of generators gets its own head beside the pooled one, which leaves out the families
     in `apart`. With `scaled`, each head is put on the scale of real news before the highest is taken.
+    Without `each_head`, an SVM gets only the pooled head and that highest.
     `noun` completes the features' names, and `cost` is the C of each head's linear SVM. Without `punctuation`, the
     only marks read are those that end sentences: the rest can tell of a scraper and not a writer. With `cased`, a
     capital inside a sentence marks a name.
@@ -45,6 +46,7 @@ class Lexical(Family):
 
     group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
+    reading_settings: ClassVar[tuple[str, ...]] = ("each_head",)
 
     noun: str = "fakes"
     words: list[int] = field(default_factory=lambda: [1, 2])
@@ -57,6 +59,7 @@ class Lexical(Family):
     cased: bool = True
     heads: bool = False
     scaled: bool = False
+    each_head: bool = True
     apart: list[str] = field(default_factory=list)
 
     @property
@@ -64,6 +67,9 @@ class Lexical(Family):
         heads = [f"wording like {head}" for head in self.state["heads"]]
         nearest = [f"wording like the nearest sort of {self.noun}"] if heads else []
         return [f"wording like {self.noun}", *heads, *nearest]
+
+    def columns(self, kind: str) -> slice:
+        return slice(None, None, 1 if self.each_head else len(self.state["heads"]) + 1)
 
     def fit(self, background: Sequence[Article], samples: Sequence[Sample]) -> Self:
         self.state = self.learner(samples)(np.ones(len(samples), np.bool_))
@@ -102,6 +108,7 @@ class Lexical(Family):
 
     def _trace(self, article: Article, heads: list[int], kind: str) -> Trace:
         scores = np.concatenate([self._token_scores(block) for block in article.blocks(_BLOCK)])
+        heads = heads[self.columns(kind)]
         scales = 1 / self.state["spread"][heads] if self.scaled else np.ones(len(heads))
         return Trace(
             (scores * self.state["scale"] + self.state["bias"]) * _LOG_ODDS, heads, scales / _LOG_ODDS

@@ -32,10 +32,12 @@ class Reader(Family):
 
     `examples` gives the number of windows that each kind is trained on. The word vectors start from those of `model`.
     A kind's features are on the scale of real news: its common head, each sort's head, and the highest of those.
+    Without `each_head`, an SVM gets only the first and the last.
     """
 
     group: ClassVar[str] = "wording"
     supervised: ClassVar[bool] = True
+    reading_settings: ClassVar[tuple[str, ...]] = ("each_head",)
 
     model: str = "sentence-transformers/all-MiniLM-L6-v2"
     examples: dict[str, int] = field(default_factory=dict)
@@ -46,6 +48,7 @@ class Reader(Family):
     masking: float = 0.08
     token_loss: float = 1.0
     mining: float = 0.1
+    each_head: bool = True
 
     @property
     def names(self) -> Sequence[str]:
@@ -61,7 +64,9 @@ class Reader(Family):
 
     def columns(self, kind: str) -> slice:
         heads, before = self._heads[kind], list(self._heads).index(kind)
-        return slice(heads.start + before, heads.stop + before + 1)
+        return slice(
+            heads.start + before, heads.stop + before + 1, 1 if self.each_head else heads.stop - heads.start
+        )
 
     def transform(self, article: Article) -> Floats:
         return self.read(article).values
@@ -102,7 +107,7 @@ class Reader(Family):
 
     def _trace(self, logits: Floats, nearest: dict[str, int], kind: str) -> Trace:
         heads = self._heads[kind]
-        chosen = [*range(heads.stop - heads.start), nearest[kind]]
+        chosen = [*range(heads.stop - heads.start), nearest[kind]][:: self.columns(kind).step]
         # The sorts share the fakes' half of the prior between them. Here each stands alone, at even odds.
         sorts = heads.stop - heads.start - 1
         even = np.array([0, *[np.log(sorts)] * sorts], np.float32)

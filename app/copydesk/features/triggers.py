@@ -81,7 +81,10 @@ class Triggers(Family):
         sentence = article.sentence_of_word
         places = np.where(sentence[nodes[firsts]] == sentence[partners[steps, firsts]], steps >= _FAR_STEP, 2)
         # Few pairs say little, so each mean is drawn towards independence.
-        totals, counts = np.bincount(places, weights, len(_PLACES)), np.bincount(places, minlength=len(_PLACES))
+        totals, counts = (
+            np.bincount(places, weights, len(_PLACES)),
+            np.bincount(places, minlength=len(_PLACES)),
+        )
         return np.append(means, totals / (counts + _PRIOR_PAIRS))
 
     def _weights(self, first: Keys, second: Keys) -> Floats:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import product
 
 import numpy as np
-from joblib import Parallel, delayed
+from loky import ProcessPoolExecutor
 from numpy.typing import NDArray
 
 from copydesk.cpus import available_cpus
@@ -41,14 +42,13 @@ def run_grid(classifier: str, features: Floats, fake: NDArray[np.bool_], trials:
     """The columns of `features` run from the commonest word down. Every d is tried on the same splits."""
     dimensions = sorted({min(d, features.shape[1]) for d in DIMENSIONS})
     errors = np.empty((len(SHARES), len(dimensions)))
-    with Parallel(available_cpus(), return_as="generator") as parallel:
+    with ProcessPoolExecutor(available_cpus()) as workers:
         for (column, d), (row, share) in product(enumerate(dimensions), enumerate(SHARES)):
             step = f"{classifier}: d = {d}, validation share {share}"
             announce(step)
-            tasks = (
-                delayed(_error)(classifier, features[:, :d], fake, share, [row, n]) for n in range(trials)
-            )
-            errors[row, column] = np.mean(list(track(parallel(tasks), step, trials)))
+            trial = partial(_error, classifier, features[:, :d], fake, share)
+            found = workers.map(trial, ([row, n] for n in range(trials)))
+            errors[row, column] = np.mean(list(track(found, step, trials)))
     return Grid(dimensions, list(SHARES), trials, errors.tolist())
 
 

@@ -118,11 +118,13 @@ def _look_up(sentences: Sequence[str], cores: int) -> list[bytes]:
 def _parse_on(cores: int, sentences: Sequence[str]) -> Iterable[bytes]:
     if cores == 1 or len(sentences) < 2 * _SENTENCES_PER_TASK:
         return _parse(sentences)
-    from joblib import Parallel, delayed
+    from loky import ProcessPoolExecutor
 
     starts = range(0, len(sentences), _SENTENCES_PER_TASK)
-    tasks = (delayed(_parse)(sentences[start : start + _SENTENCES_PER_TASK]) for start in starts)
-    return chain.from_iterable(Parallel(cores)(tasks))
+    with ProcessPoolExecutor(cores) as workers:
+        return list(
+            chain.from_iterable(workers.map(_parse, (sentences[s : s + _SENTENCES_PER_TASK] for s in starts)))
+        )
 
 
 def _parse(sentences: Sequence[str]) -> list[bytes]:

@@ -41,7 +41,9 @@ class SvmsBySort(Svm):
 
     def score(self, features: Floats) -> Floats:
         planes = self.state["planes"]
-        return np.logaddexp.reduce(np.column_stack((super().score(features), features @ planes[:-1] + planes[-1])), axis=1)
+        return np.logaddexp.reduce(
+            np.column_stack((super().score(features), features @ planes[:-1] + planes[-1])), axis=1
+        )
 
 
 def _to_log_odds(svm: Svm, margins: Floats, fake: NDArray[np.bool_], weights: Floats, share: float) -> None:

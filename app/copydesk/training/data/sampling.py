@@ -56,7 +56,9 @@ class Pieces:
     def for_svms(self) -> list[Sample]:
         """Pieces for the SVMs and their calibration. None is from the text behind the tables."""
         apart = [whole for whole, behind in zip(self._wholes, self._in_background, strict=True) if not behind]
-        return self._emphasised(self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3])))
+        return self._emphasised(
+            self._draw(apart, self._plan.stack, np.random.default_rng([self._recipe.seed, 3]))
+        )
 
     def is_from_new_source(self, sample: Sample) -> bool:
         """Whether the families that are fitted once saw nothing of its file, or of its outlet."""

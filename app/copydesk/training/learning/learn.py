@@ -194,7 +194,7 @@ def _is_worse(figures: Figures) -> bool:
     for measure, counts in figures.items():
         is_catch = measure.endswith("caught")
         gains.append((counts["after"] - counts["before"]) * (1 if is_catch else -1))
-        if -gains[-1] > max(1, 2 * (FEWER_CATCHES if is_catch else MORE_FALSE_ALARMS) * counts["rows"]):
+        if -gains[-1] > max(1, (FEWER_CATCHES if is_catch else MORE_FALSE_ALARMS) * counts["rows"]):
             return True
     return max(gains) <= 0 and min(gains) < 0
 

@@ -11,9 +11,10 @@ from sklearn.svm import LinearSVC
 from copydesk.features.component import Floats
 from copydesk.model.lessons import Lesson
 
-# The most that a lesson may cost on the reference: half of what `learn` would refuse, which leaves room for chance.
-MORE_FALSE_ALARMS, FEWER_CATCHES = 0.001, 0.005
-_COST = 0.3
+# The most that a lesson may cost: `learn` refuses more. It aims lower, which leaves room for chance.
+MORE_FALSE_ALARMS, FEWER_CATCHES = 0.002, 0.01
+_AIM = 0.7
+_COST = 1.0
 # The user's own examples of the other class share subjects with these, so they weigh this share of that class.
 _OWN_SHARE = 0.3
 _STEP, _STEPS = 0.1, 300
@@ -83,7 +84,7 @@ def _within_its_cost(lesson: Lesson, table: Table, scores: Floats) -> Lesson:
     allowed = FEWER_CATCHES if lesson.real else MORE_FALSE_ALARMS
     for _ in range(_STEPS):
         changed = (revised(lesson, table, scores) >= table.bar) != (table.evidence >= table.bar)
-        if changed[at_risk].mean() <= allowed:
+        if changed[at_risk].mean() <= _AIM * allowed:
             break
         lesson = replace(lesson, offset=lesson.offset - _STEP)
     return lesson
