@@ -30,7 +30,7 @@ class Limits:
 
     Evidence bends smoothly towards `cap` and never passes it. It grows from nothing at the first number of words in
     `ramp` to its full strength at the second. A second opinion is sought where the first lies within `doubt`.
-    A recalibration on the user's own articles sets `slope` and `offset`.
+    `slope` and `offset` come first, and a recalibration on the user's own articles sets them anew.
     """
 
     cap: float = 12.0

@@ -72,8 +72,13 @@ class Pieces:
         return weigh(samples, self._shares) if self._plan.weighted and samples else even_classes(samples)
 
     def _emphasised(self, samples: list[Sample]) -> list[Sample]:
-        """The families learn from every domain alike, but the evidence is to be right for the text that users bring."""
-        return [replace(s, weight=s.weight * self._plan.emphasis.get(s.domain, 1)) for s in samples]
+        """Reweighted by domain and by source, towards the text that the evidence most needs to be right for."""
+        factor = self._plan.emphasis.get
+        weights = np.array([s.weight * factor(s.domain, 1) * factor(s.source, 1) for s in samples])
+        fake = np.array([sample.fake for sample in samples], np.intp)
+        if self._plan.emphasis:
+            weights *= weights.sum() / 2 / np.bincount(fake, weights)[fake]
+        return [replace(sample, weight=weight) for sample, weight in zip(samples, weights.tolist(), strict=True)]
 
     def _made(self, *, reserved: bool) -> list[Row]:
         """The rows that are made from real prose, on one side of the reserve."""
