@@ -57,6 +57,12 @@ def test_one_glaring_paragraph_does_not_decide_an_article():
     assert verdict(PLAIN * 30 + "Weird weird weird weird weird. " * 10).finding == "partly_generated"
 
 
+def test_text_that_leans_a_little_is_not_marked_along_with_a_glaring_passage():
+    glaring, leaning = "Weird weird weird weird weird. " * 20, "Odd odd plain plain odd. " * 30
+    [passage] = verdict(PLAIN * 40 + glaring + leaning + PLAIN * 40, explain=True).passages
+    assert passage.end - passage.start == len(glaring) - 1
+
+
 def test_two_inserts_are_two_passages():
     assert len(verdict((PLAIN * 40 + ODD * 12) * 2 + PLAIN * 40, explain=True).passages) == 2
 

@@ -25,8 +25,14 @@ def suspect_stretches(article: Article, scores: Floats) -> list[Stretch]:
     gains = (totals - np.minimum(np.minimum.accumulate(totals), 0)).max(axis=0)
     if gains.max() <= 0:
         return []
+    strongest, sizes = sentences[:, gains.argmax()], np.diff(article.sentences, append=len(article.keys))
+    path = np.array(_likeliest_path(strongest.tolist()))
+    if path.any() and not path.all():
+        # Beside a glaring stretch, text that leans only a little to fake is more like the rest than like it.
+        middle = sum(strongest[side].sum() / sizes[side].sum() for side in (path, ~path)) / 2
+        path = np.array(_likeliest_path((strongest - max(middle, 0) * sizes).tolist()))
     bounds, stretches, first = [*article.sentences.tolist(), len(article.keys)], [], 0
-    for is_suspect, run in groupby(_likeliest_path(sentences[:, gains.argmax()].tolist())):
+    for is_suspect, run in groupby(path.tolist()):
         last = first + len(list(run))
         if is_suspect and article.sentence_lengths[first:last].sum() >= _FEWEST_WORDS:
             stretches.append((bounds[first], bounds[last]))

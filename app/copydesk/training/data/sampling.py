@@ -78,7 +78,9 @@ class Pieces:
         fake = np.array([sample.fake for sample in samples], np.intp)
         if self._plan.emphasis:
             weights *= weights.sum() / 2 / np.bincount(fake, weights)[fake]
-        return [replace(sample, weight=weight) for sample, weight in zip(samples, weights.tolist(), strict=True)]
+        return [
+            replace(sample, weight=weight) for sample, weight in zip(samples, weights.tolist(), strict=True)
+        ]
 
     def _made(self, *, reserved: bool) -> list[Row]:
         """The rows that are made from real prose, on one side of the reserve."""
