@@ -28,7 +28,7 @@ def test_a_fault_on_one_article_spoils_only_its_row_and_is_not_quoted(bundle, mo
 
 
 def test_a_language_that_the_bundle_lacks_is_refused_once(bundle):
-    with pytest.raises(InputError, match="no language 'fi'"):
+    with pytest.raises(InputError, match="given as Finnish"):
         score_rows(bundle, [], Options(language="fi"))
 
 

@@ -233,11 +233,15 @@ def test_limits_of_text_and_batch(strict_client, refusal):
     [
         "The board \ud83d met on Monday.",
         "The board\0 met on Monday.",
-        "The word is " + "a" * 900_000,
         "the board met and the quay closed " * 6_000,
     ],
-    ids=["lone surrogate", "NUL", "900,000 letters", "no full stop"],
+    ids=["lone surrogate", "NUL", "no full stop"],
 )
 def test_odd_text_is_scored(client, text):
     response = post_json(client, "/classify", {"text": text, "language": "en", "explain": True})
     assert 0 <= response.json()["probability_fake"] <= 1
+
+
+def test_one_endless_word_gets_no_verdict(client, refusal):
+    response = post_json(client, "/classify", {"text": "The word is " + "a" * 900_000, "language": "en"})
+    assert refusal(response) == (422, "words_run_together")

@@ -3,6 +3,7 @@
 Names, numbers and rare words are masked first, so a head learns how a story is told and not who is in it.
 """
 
+import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -26,6 +27,8 @@ _SKELETON_SALT, _CHARACTER_SALT = np.uint64(key_of("<skeleton>")), np.uint64(key
 # Longer texts are scored in blocks like the pieces that the heads learned from.
 _BLOCK = 400
 _RARITY_STEP = 0.1
+# LIBLINEAR has one random generator for the whole process, so fits side by side would not repeat.
+_SHUFFLING = threading.Lock()
 # About what a margin of one is worth.
 _LOG_ODDS = 4
 # More real pieces than this slow the head of one family and do not better it.
@@ -193,7 +196,8 @@ class Lexical(Family):
             if len(fakes) and len(real):
                 rows = np.concatenate((fakes, real[:: 1 + len(real) // _REAL_FOR_A_HEAD if index else 1]))
                 svm = LinearSVC(C=self.cost, dual=True, tol=0.1, random_state=0)
-                svm.fit(matrix[rows], fake[rows], sample_weight=_evened(weight[rows], fake[rows]))
+                with _SHUFFLING:
+                    svm.fit(matrix[rows], fake[rows], sample_weight=_evened(weight[rows], fake[rows]))
                 weights[index], bias[index] = svm.coef_[0], svm.intercept_[0]
         scale = np.maximum(np.quantile(abs(weights), 0.99999, axis=1), 1e-9) / 127
         levels = np.round(weights / scale[:, None]).clip(-127, 127).astype(np.int8)
