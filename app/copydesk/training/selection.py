@@ -45,7 +45,7 @@ class Labels(NamedTuple):
         return cls(fake, weights, folds, words, (sorts + 1) * fake, hidden)
 
     def where(self, rows: NDArray[np.bool_]) -> Self:
-        return type(self)(*(np.asarray(column)[rows] for column in self))
+        return self._replace(**{name: column[rows] for name, column in self._asdict().items()})
 
     def weights_within(self, rows: NDArray[np.bool_]) -> Floats:
         """The weights of `rows`, under which each class keeps the total that it has in all the rows.
