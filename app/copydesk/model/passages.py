@@ -53,9 +53,14 @@ def weigh_in_parts(detector: Detector, measured: Measurements) -> Weighed:
         sum(parts[stretch].article.word_count for stretch in suspects) >= GENERATED_SHARE * article.word_count
     )
     if is_enough:
-        suspect = measured.of(list(suspects)) if len(suspects) > 1 else parts[next(iter(suspects))]
-        if (joined := detector.evidence(suspect) - _PICKING_COST) > whole:
-            evidence, decided = joined, suspect
+        if len(suspects) > 1:
+            suspect = measured.of(list(suspects))
+            joined = detector.evidence(suspect)
+        else:
+            [(stretch, joined)] = suspects.items()
+            suspect = parts[stretch]
+        if joined - _PICKING_COST > whole:
+            evidence, decided = joined - _PICKING_COST, suspect
     if evidence <= 0:
         return Weighed(evidence, decided, suspects, has_human_rest=True)
     rest = detector.evidence(measured.of(between(list(suspects), len(article.keys))))

@@ -54,6 +54,7 @@ def build_corpus(examples: Iterable[Example], recipe: Recipe, *, kind: str = "fa
         for name in names
     ]
     announce(f"Cleaning {len(stories):,} articles")
+    # Not loky, which restarts a worker whose memory grows and so throws its cache of words away.
     with (
         ProcessPoolExecutor(available_cpus(), get_context("spawn"))
         if len(stories) > _MANY
